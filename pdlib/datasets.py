@@ -1,0 +1,71 @@
+"""The course's tables.
+
+The bundled electricity tables name their units in ``attrs["units"]``, where plots find them.
+"""
+
+from functools import cache
+from os import PathLike
+
+import pandas as pd
+
+from pdlib.paths import DATA
+
+
+@cache
+def _victoria() -> pd.DataFrame:
+    raw = pd.read_csv(DATA / "victoria_half_hourly.csv.gz")
+    # Without its UTC offset, a time is what Melbourne's clocks showed.
+    time = pd.DatetimeIndex(raw["time"].to_numpy(dtype="U16").astype("datetime64[ns]"), name="time")
+    columns = {
+        "temperature": raw["temperature"].to_numpy(),
+        "hour": time.hour + time.minute / 60,
+        "workday": (time.dayofweek < 5) & (raw["holiday"].to_numpy() == 0),
+        "demand": raw["demand"].to_numpy() / 1000,
+    }
+    return pd.DataFrame(columns, index=time)
+
+
+def _with_units(table: pd.DataFrame) -> pd.DataFrame:
+    table.attrs["units"] = {"temperature": "°C", "demand": "GW"}
+    return table
+
+
+def load_half_hourly_demand() -> pd.DataFrame:
+    """Return Victoria's `temperature` (°C), `hour`, `workday` and `demand` (GW) by half hour.
+
+    The index is local clock time, so one hour repeats each April and one is missing each October.
+
+    Examples
+    --------
+    >>> load_half_hourly_demand().shape
+    (52608, 4)
+    """
+    return _with_units(_victoria().copy())
+
+
+def load_peak_demand(path: str | PathLike[str] | None = None) -> pd.DataFrame:
+    """Return each day's high `temperature`, peak `demand` and `workday`, indexed by `date`.
+
+    Examples
+    --------
+    >>> load_peak_demand().shape
+    (1096, 3)
+    """
+    rows = _victoria()[["temperature", "demand", "workday"]]
+    return _with_units(rows.groupby(rows.index.normalize().rename("date")).max())
+
+
+def load_tumors() -> pd.DataFrame:
+    """Return the Wisconsin breast cancer table: 30 measurements and a `label`.
+
+    The label is +1 for malignant and -1 for benign.
+
+    Examples
+    --------
+    >>> load_tumors()["label"].value_counts().to_dict()
+    {-1: 357, 1: 212}
+    """
+    from sklearn.datasets import load_breast_cancer  # slow to import, and only needed here
+
+    inputs, benign = load_breast_cancer(return_X_y=True, as_frame=True)
+    return inputs.assign(label=1 - 2 * benign)
