@@ -8,6 +8,7 @@ from os import PathLike
 
 import pandas as pd
 
+from pdlib.own_file import read_daily_peaks
 from pdlib.paths import DATA
 
 
@@ -43,14 +44,36 @@ def load_half_hourly_demand() -> pd.DataFrame:
     return _with_units(_victoria().copy())
 
 
-def load_peak_demand(path: str | PathLike[str] | None = None) -> pd.DataFrame:
+def load_peak_demand(
+    path: str | PathLike[str] | None = None,
+    *,
+    date: str | None = None,
+    temperature: str | None = None,
+    demand: str | None = None,
+    date_format: str | None = None,
+) -> pd.DataFrame:
     """Return each day's high `temperature`, peak `demand` and `workday`, indexed by `date`.
+
+    Parameters
+    ----------
+    path
+        Your own CSV, daily or finer, which keeps its own units. Without it, the table is
+        Victoria's, in °C and GW.
+    date, temperature, demand
+        Your columns' names, unless they are date or time, temperature or temp, demand or load.
+    date_format
+        How your dates are written, such as ``"%d/%m/%Y"``, if the file leaves that in doubt.
 
     Examples
     --------
     >>> load_peak_demand().shape
     (1096, 3)
     """
+    names = {"date": date, "temperature": temperature, "demand": demand}
+    if path is not None:
+        return read_daily_peaks(path, names, date_format)
+    if any(value is not None for value in (*names.values(), date_format)):
+        raise ValueError("Column names and date_format describe your own file. Pass its path too.")
     rows = _victoria()[["temperature", "demand", "workday"]]
     return _with_units(rows.groupby(rows.index.normalize().rename("date")).max())
 
