@@ -20,7 +20,7 @@ def _victoria() -> pd.DataFrame:
     columns = {
         "temperature": raw["temperature"].to_numpy(),
         "hour": time.hour + time.minute / 60,
-        "workday": (time.dayofweek < 5) & (raw["holiday"].to_numpy() == 0),
+        "workday": (time.day_of_week < 5) & (raw["holiday"].to_numpy() == 0),
         "demand": raw["demand"].to_numpy() / 1000,
     }
     return pd.DataFrame(columns, index=time)

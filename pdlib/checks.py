@@ -1,0 +1,114 @@
+"""Argument checks. Each returns the clean value, or raises a ValueError that says what to do."""
+
+import math
+import os
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Matrix = NDArray[np.float64]
+Vector = NDArray[np.float64]
+
+
+def finite(values: ArrayLike, name: str) -> NDArray[np.float64]:
+    """Return `values` as an array of finite floats."""
+    array = np.asarray(values)
+    if array.dtype.kind in "cmM":
+        raise ValueError(f"{name} holds {array.dtype} values. Convert them to real numbers.")
+    try:
+        array = np.atleast_1d(array.astype(float, copy=False))
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must hold only numbers ({error}).") from None
+    if array.size == 0:
+        raise ValueError(f"{name} is empty.")
+    if not np.isfinite(array).all():
+        row = np.argwhere(~np.isfinite(array))[0, 0]
+        raise ValueError(f"{name} has NaN or infinity, first in row {row}. Drop or fill such rows.")
+    return array
+
+
+def matrix(values: ArrayLike, name: str = "X") -> Matrix:
+    """Return `values` with one row per example. A 1-D array is one input."""
+    array = finite(values, name)
+    if array.ndim > 2:
+        raise ValueError(f"{name} must have one row per example, but its shape is {array.shape}.")
+    return array.reshape(len(array), -1)
+
+
+def matrices(X: ArrayLike, Z: ArrayLike, name: str = "Z") -> tuple[Matrix, Matrix]:
+    """Return two matrices with the same number of columns."""
+    X, Z = matrix(X), matrix(Z, name)
+    if X.shape[1] != Z.shape[1]:
+        raise ValueError(
+            f"X has {X.shape[1]} columns and {name} has {Z.shape[1]}. Both need one per input."
+        )
+    return X, Z
+
+
+def same_length(rows: int, targets: int) -> None:
+    """Insist on one target for each row."""
+    if rows != targets:
+        raise ValueError(f"There are {rows} rows but y has {targets} values. Lengths must match.")
+
+
+def targets(y: ArrayLike, rows: int) -> Vector:
+    """Return `y` as one number for each of `rows` examples."""
+    column = matrix(y, "y")
+    if column.shape[1] != 1:
+        raise ValueError(f"y must be one column, but it has {column.shape[1]}.")
+    same_length(rows, len(column))
+    return column[:, 0]
+
+
+def _is_number(value: Any) -> bool:
+    numeric = isinstance(value, (int, float, np.integer, np.floating))
+    return numeric and not isinstance(value, bool) and math.isfinite(value)
+
+
+def whole(value: Any, name: str, least: int = 0) -> int:
+    """Return `value` as an integer of at least `least`."""
+    if not _is_number(value) or value != int(value) or value < least:
+        raise ValueError(f"{name} must be a whole number, {least} or more, not {value}.")
+    return int(value)
+
+
+def penalty(value: Any) -> float:
+    """Return λ."""
+    if not _is_number(value) or value < 0:
+        raise ValueError(f"penalty must be a finite number, 0 or more, not {value}.")
+    return float(value)
+
+
+def penalties(values: Any) -> Vector:
+    """Return one or more values of λ."""
+    if np.size(values) == 0:
+        raise ValueError("Give at least one penalty.")
+    return np.array([penalty(value) for value in np.ravel(values)])
+
+
+def bandwidth(value: Any) -> float:
+    """Return σ."""
+    if not _is_number(value) or value <= 0:
+        raise ValueError(f"bandwidth must be a finite number above 0, not {value}.")
+    return min(max(float(value), 1e-150), 1e150)  # σ² must fit in a float
+
+
+def choice(value: Any, name: str, options: Collection[str]) -> str:
+    """Return `value` if it is one of `options`."""
+    if not isinstance(value, str) or value not in options:
+        raise ValueError(f"Unknown {name} {value!r}. Choose from: {', '.join(options)}.")
+    return value
+
+
+def memory_limit() -> int:
+    """Return how many floats one computation may hold: 2 GB of them, or PDLIB_MEMORY_GB."""
+    return int(float(os.environ.get("PDLIB_MEMORY_GB", 2)) * 1e9 / 8)
+
+
+def memory(floats: int, what: str, instead: str) -> None:
+    """Refuse a computation that would hold more than the limit."""
+    if floats > memory_limit():
+        size = f"{floats * 8e-9:,.1f} GB" if floats < 1e18 else "billions of GB"
+        raise ValueError(f"{what}: {size}, over the {memory_limit() * 8e-9:g} GB limit. {instead}")

@@ -1,0 +1,188 @@
+"""Cross-validation of one hyperparameter."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, clone, is_classifier
+from sklearn.model_selection import check_cv
+from sklearn.utils import _safe_indexing as take_rows  # documented as public, despite its name
+from sklearn.utils.parallel import Parallel, delayed
+
+from pdlib import checks
+from pdlib.checks import Matrix, Vector
+from pdlib.features import Scaling
+from pdlib.models import (
+    Fits,
+    KernelRidge,
+    PolynomialRegression,
+    RBFRegression,
+    Regressor,
+    predict_all,
+)
+from pdlib.solvers import Distinct
+
+Rows = NDArray[np.intp]
+OURS = (PolynomialRegression, RBFRegression, KernelRidge)  # a subclass may fit differently
+
+
+def _refit(
+    model: Any, parameter: str, values: Sequence[Any], X: Any, y: Any, train: Rows, held: Rows
+) -> Matrix:
+    """Return the training and validation error for each value, by plain `fit` and `predict`."""
+    errors = []
+    for value in values:
+        fitted = clone(model).set_params(**{parameter: clone(value, safe=False)})
+        fitted.fit(take_rows(X, train), y[train])
+        for rows in train, held:
+            guess = fitted.predict(take_rows(X, rows)).reshape(y[rows].shape)
+            errors.append(
+                np.mean(guess != y[rows] if is_classifier(model) else (guess - y[rows]) ** 2)
+            )
+    return np.reshape(errors, (-1, 2))
+
+
+def _solve_each(
+    model: Regressor, parameter: str, values: Sequence[Any], scaled: Matrix, data: Distinct
+) -> Iterator[tuple[Any, Fits]]:
+    """Yield positions in `values` with their fits, sharing one decomposition where possible."""
+    model = copy(model)
+    if parameter == "penalty":
+        penalties = checks.penalties(values)
+        for group in penalties == 0, penalties > 0:  # λ = 0 may have a more exact method
+            if group.any():
+                yield group, model.solve(scaled, data, penalties[group])
+        return
+    penalties = np.array([checks.penalty(model.penalty)])
+    nested = type(model) is PolynomialRegression and parameter == "degree" and penalties[0] == 0
+    if nested and (fits := PolynomialRegression.solve_degrees(data, values)):
+        yield slice(None), fits
+        return
+    for i, value in enumerate(values):
+        setattr(model, parameter, value)
+        yield [i], model.solve(scaled, data, penalties)
+
+
+def _share(
+    model: Any, parameter: str, values: Sequence[Any], X: Matrix, y: Vector, train: Rows, held: Rows
+) -> Matrix:
+    """Return what `_refit` would for one of our regressors, without repeating any work."""
+    scaling = Scaling.learn(X[train])
+    scaled = scaling(X[train])
+    data = Distinct.merge(scaled, y[train])
+    scatter = ((y[train] - data.y[data.index]) ** 2).sum()  # what no function of x can fit
+    inputs, targets = np.vstack([data.X, scaling(X[held])]), np.concatenate([data.y, y[held]])
+    errors = np.empty((len(values), 2))
+    for positions, fits in _solve_each(model, parameter, values, scaled, data):
+        with np.errstate(over="ignore"):
+            squares = (predict_all(fits, inputs) - targets[:, None]) ** 2
+            errors[positions, 0] = (scatter + data.counts @ squares[: len(data.X)]) / len(scaled)
+            errors[positions, 1] = squares[len(data.X) :].mean(axis=0)
+    return np.where(np.isnan(errors), np.inf, errors)  # NaN here is ∞ - ∞, from an overflow
+
+
+def _folds(cv: Any, X: Any, y: Any, groups: Any, classifier: bool) -> list[tuple[Rows, Rows]]:
+    if isinstance(cv, Real):
+        cv = checks.whole(cv, "cv", least=2)
+    count = cv if isinstance(cv, int) else getattr(cv, "n_splits", 0)
+    if count > len(y) and not hasattr(cv, "test_size"):  # a ShuffleSplit may repeat rows
+        raise ValueError(f"{count} folds need {count} rows, but there are {len(y)}. Lower cv.")
+    rows = np.arange(len(y))
+    splits = check_cv(cv, y, classifier=classifier).split(X, y, groups)
+    folds = [(rows[train], rows[held]) for train, held in splits]
+    if not folds or not all(len(train) and len(held) for train, held in folds):
+        raise ValueError("cv must give at least one split, with rows on both sides of each.")
+    return folds
+
+
+def sweep(
+    model: BaseEstimator,
+    parameter: str,
+    values: Iterable[Any],
+    X: ArrayLike,
+    y: ArrayLike,
+    cv: Any = 5,
+    n_jobs: int | None = None,
+    *,
+    groups: ArrayLike | None = None,
+) -> pd.DataFrame:
+    """Cross-validate `model` with `parameter` set to each of `values`.
+
+    Parameters
+    ----------
+    model : estimator
+        Any scikit-learn regressor, classifier or pipeline. It is left unchanged.
+    parameter : str
+        The name of one of its parameters, such as "degree" or "svc__C".
+    values : iterable
+        The values to try.
+    X, y : array-like
+        The inputs and targets.
+    cv : int, splitter or iterable of (train, validation) rows
+        As in scikit-learn. A number of folds does not shuffle.
+    n_jobs : int or None
+        How many joblib workers share the work; -1 means all.
+    groups : array-like or None
+        Group labels, for splitters that need them.
+
+    Returns
+    -------
+    DataFrame
+        Indexed by value. `train` and `validation` are means over the folds of the mean squared
+        error, or of the error rate for a classifier. `validation_se` is the standard deviation
+        over folds divided by √folds, or NaN for a single split.
+
+    Examples
+    --------
+    >>> x = np.arange(12.0)
+    >>> sweep(PolynomialRegression(), "degree", [1, 2], x, x**2, cv=3).round(1)
+            train  validation  validation_se
+    degree...
+    1        33.1      1017.8          330.4
+    2         0.0         0.0            0.0
+    """
+    if not isinstance(model, BaseEstimator) or not hasattr(model, "predict"):
+        raise ValueError("model must be an estimator that predicts, such as KernelRidge().")
+    checks.choice(parameter, "parameter", model.get_params())
+    if isinstance(values, str) or not isinstance(values, Iterable) or not (values := list(values)):
+        raise ValueError(f"values must be a list of at least one {parameter} to try.")
+    classifier, ours = is_classifier(model), type(model) in OURS
+    units = getattr(y, "attrs", {}).get("units", {}).get(getattr(y, "name", None))
+
+    inputs: Any = X if hasattr(X, "shape") else np.asarray(X)
+    if ours or inputs.ndim == 1:
+        inputs = checks.matrix(inputs)
+    targets = np.asarray(y)
+    checks.same_length(inputs.shape[0], len(np.atleast_1d(targets)))
+    if ours:
+        targets = checks.targets(targets, len(targets))
+    elif not classifier or targets.dtype.kind == "f":
+        targets = checks.finite(targets, "y")
+    folds = _folds(cv, inputs, targets, groups, classifier)
+
+    # One job is a fold, or a fold and a value where the values have little work in common.
+    together = ours and (parameter in ("penalty", "degree") or n_jobs in (None, 1))
+    batches = [values] if together else [[value] for value in values]
+    job = delayed(_share if ours else _refit)
+    results = Parallel(n_jobs)(
+        job(model, parameter, batch, inputs, targets, *fold) for fold in folds for batch in batches
+    )
+    train, held = np.concatenate(results).reshape(len(folds), len(values), 2).T
+
+    with np.errstate(invalid="ignore", over="ignore"):
+        mean = held.mean(axis=1)
+        # hypot sums squares without overflow; one split gives 0/0.
+        se = np.hypot.reduce(held - mean[:, None], axis=1, initial=0) / np.sqrt(
+            len(folds) * (len(folds) - 1)
+        )
+    table = pd.DataFrame(
+        {"train": train.mean(axis=1), "validation": mean, "validation_se": se},
+        index=pd.Index(values, name=parameter, tupleize_cols=False),
+    )
+    squared = "mean squared error" + (f" ({units}²)" if units else "")
+    table.attrs["error"] = "error rate" if classifier else squared
+    return table
