@@ -29,8 +29,12 @@ def _descend(signed: Matrix, penalties: Vector) -> Vector:
             return w
         direction = space @ (seen / length)
         slopes, moves = signed @ direction, 0
+        # By `reach` the penalty alone has undone the gain. Longer strides would feed on each other.
+        curvature = penalties @ direction**2
+        reach = length / curvature if curvature else np.inf
         while True:  # walk downhill until the loss turns up again
-            w, shortfall, moves = w - step * direction, shortfall + step * slopes, moves + 1
+            stride = min(step, reach)
+            w, shortfall, moves = w - stride * direction, shortfall + stride * slopes, moves + 1
             inside = (shortfall > 0).astype(float)
             downhill = 2 * (penalties * w) @ direction - inside @ slopes
             if downhill <= 0:
@@ -43,7 +47,7 @@ def _descend(signed: Matrix, penalties: Vector) -> Vector:
         lowest.append(min(loss, lowest[-1]))
         patience = 30 if lowest[-1] > k else 30 + 3 * k  # separable data has long plateaus
         recent_gain = lowest[-patience:][0] - lowest[-1]
-        if max(10 * recent_gain, loss - lowest[-1], -step * downhill) <= TOLERANCE * lowest[-1]:
+        if max(10 * recent_gain, loss - lowest[-1], -stride * downhill) <= TOLERANCE * lowest[-1]:
             return best
 
         previous, subgradient = subgradient, 2 * penalties * w - inside @ signed
