@@ -3,6 +3,8 @@
 import math
 import os
 from collections.abc import Collection
+from contextlib import suppress
+from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
@@ -14,7 +16,10 @@ Vector = NDArray[np.float64]
 
 def finite(values: ArrayLike, name: str) -> NDArray[np.float64]:
     """Return `values` as an array of finite floats."""
-    array = np.asarray(values)
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"The rows of {name} differ in length. Make them equally long.") from None
     if array.dtype.kind in "cmM":
         raise ValueError(f"{name} holds {array.dtype} values. Convert them to real numbers.")
     try:
@@ -63,21 +68,26 @@ def targets(y: ArrayLike, rows: int) -> Vector:
 
 
 def _is_number(value: Any) -> bool:
-    numeric = isinstance(value, (int, float, np.integer, np.floating))
-    return numeric and not isinstance(value, bool) and math.isfinite(value)
+    if isinstance(value, (int, np.integer)):
+        return not isinstance(value, bool) and abs(int(value)) < 1e308
+    return isinstance(value, (float, np.floating)) and math.isfinite(value)
+
+
+def _shown(value: Any) -> str:
+    return f"the text '{value}'" if isinstance(value, str) else f"{value!s:.40}"
 
 
 def whole(value: Any, name: str, least: int = 0) -> int:
     """Return `value` as an integer of at least `least`."""
     if not _is_number(value) or value != int(value) or value < least:
-        raise ValueError(f"{name} must be a whole number, {least} or more, not {value}.")
+        raise ValueError(f"{name} must be a whole number, {least} or more, not {_shown(value)}.")
     return int(value)
 
 
 def penalty(value: Any) -> float:
     """Return λ."""
     if not _is_number(value) or value < 0:
-        raise ValueError(f"penalty must be a finite number, 0 or more, not {value}.")
+        raise ValueError(f"penalty must be a finite number, 0 or more, not {_shown(value)}.")
     return float(value)
 
 
@@ -91,24 +101,40 @@ def penalties(values: Any) -> Vector:
 def bandwidth(value: Any) -> float:
     """Return σ."""
     if not _is_number(value) or value <= 0:
-        raise ValueError(f"bandwidth must be a finite number above 0, not {value}.")
+        raise ValueError(f"bandwidth must be a finite number above 0, not {_shown(value)}.")
     return min(max(float(value), 1e-150), 1e150)  # σ² must fit in a float
 
 
 def choice(value: Any, name: str, options: Collection[str]) -> str:
     """Return `value` if it is one of `options`."""
     if not isinstance(value, str) or value not in options:
-        raise ValueError(f"Unknown {name} {value!r}. Choose from: {', '.join(options)}.")
+        # A pipeline has dozens of parameters, so then name only the nearest.
+        few = options if len(options) <= 8 else get_close_matches(str(value), options, 5, 0)
+        more = "." if len(few) == len(options) else ", …"
+        raise ValueError(f"Unknown {name} {value!r}. Choose from: {', '.join(few)}{more}")
     return value
+
+
+def flag(value: Any, name: str) -> bool:
+    """Return `value` if it is True or False."""
+    if not isinstance(value, (int, np.integer, np.bool_)) or value not in (0, 1):
+        raise ValueError(f"{name} must be True or False, not {_shown(value)}.")
+    return bool(value)
 
 
 def memory_limit() -> int:
     """Return how many floats one computation may hold: 2 GB of them, or PDLIB_MEMORY_GB."""
-    return int(float(os.environ.get("PDLIB_MEMORY_GB", 2)) * 1e9 / 8)
+    setting = os.environ.get("PDLIB_MEMORY_GB") or "2"
+    with suppress(ValueError):
+        if 0 < float(setting) < 1e9:
+            return int(float(setting) * 1e9 / 8)
+    raise ValueError(f"PDLIB_MEMORY_GB must be a number above 0, such as 8, not {setting!r}.")
 
 
 def memory(floats: int, what: str, instead: str) -> None:
     """Refuse a computation that would hold more than the limit."""
     if floats > memory_limit():
-        size = f"{floats * 8e-9:,.1f} GB" if floats < 1e18 else "billions of GB"
+        gigabytes = min(floats, 10**18) * 8e-9
+        size = f"{gigabytes:,.0f}" if gigabytes >= 100 else f"{gigabytes:.3g}"
+        size = f"{size} GB" if floats < 10**18 else "billions of GB"
         raise ValueError(f"{what}: {size}, over the {memory_limit() * 8e-9:g} GB limit. {instead}")

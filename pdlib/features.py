@@ -166,7 +166,7 @@ def median_bandwidth(X: ArrayLike) -> float:
     3.0
     """
     X = checks.matrix(X)
-    if (X == X[0]).all():
+    if not np.ptp(X, axis=0).any():
         raise ValueError("The median bandwidth needs at least two different rows.")
     if len(X) > MEDIAN_ROWS:
         order = np.lexsort(X.T)

@@ -1,31 +1,72 @@
 """Kernel ridge regression: as ridge on a few features where K has low rank, or else from K."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy import linalg
 
 from pdlib import checks
 from pdlib.checks import Matrix, Vector
-from pdlib.kernels import Kernel, pivoted_cholesky
-from pdlib.solvers import COPIES, Distinct, ridge
+from pdlib.features import row_blocks
+from pdlib.kernels import TOLERANCE, Diagonal, Kernel, pivoted_cholesky
+from pdlib.solvers import COPIES, Distinct, Linear, ridge
 
 MOST_PIVOTS = 2500  # past this, adding one column at a time takes minutes
 
 
 @dataclass(frozen=True)
-class KernelFeatures:
-    """The kernel between an input and each of `rows`, made orthonormal by `factor` if given."""
+class LowRank:
+    """Fits on features φ(x) with φ(x)ᵀφ(z) = K(x, z) for every training row z, to rounding.
+
+    That holds only for x among the training rows. Far from them, φ misses a little of K, and
+    the huge α of a small penalty magnifies it. There we add back what it missed.
+    """
 
     kernel: Kernel
-    rows: Matrix
-    factor: Matrix | None = None
+    diagonal: Diagonal
+    X: Matrix
+    pivots: list[int]
+    factor: Matrix
+    theta: Matrix
+    intercepts: Vector
+    alpha: Matrix
+    projected: Matrix  # Σ αᵢφ(xᵢ)
+    harmless: float  # missing this much of K(x, x) does not show in a prediction
 
     def __call__(self, X: Matrix) -> Matrix:
-        K = self.kernel(X, self.rows)
-        if self.factor is None:
-            return K
-        return linalg.solve_triangular(self.factor, K.T, lower=True, overwrite_b=True).T
+        K = self.kernel(X, self.X[self.pivots])
+        features = linalg.solve_triangular(self.factor, K.T, lower=True, overwrite_b=True).T
+        predictions = features @ self.theta + self.intercepts
+        missed = self.diagonal(X) - np.einsum("ij,ij->i", features, features)
+        far = np.flatnonzero(missed > self.harmless)
+        for block in row_blocks(len(far), len(self.X), 2**20):
+            rows = far[block]
+            whole = self.kernel(X[rows], self.X) @ self.alpha
+            predictions[rows] += whole - features[rows] @ self.projected
+        return predictions
+
+
+def _low_rank(
+    kernel: Kernel,
+    diagonal: Diagonal,
+    L: Matrix,
+    pivots: list[int],
+    data: Distinct,
+    penalties: Vector,
+    free_intercept: bool,
+) -> LowRank:
+    theta, intercepts = ridge(L, data, penalties, free_intercept)
+    # λα is the residual. Where λ is itself as small as rounding error, α is unknown and left at 0.
+    noise = TOLERANCE * diagonal(data.X).max()
+    residuals = data.counts[:, None] * (data.y[:, None] - L @ theta - intercepts)
+    alpha = residuals / np.where(penalties > 100 * noise, penalties, np.inf)
+    # Missing u of K(x, x) moves the prediction at x by about ‖α‖ √(u × noise).
+    gain = noise * (alpha**2).sum(axis=0).max()
+    harmless = max(1e-12 * data.y.var() / gain, 1e6 * noise) if gain else np.inf
+    return LowRank(
+        kernel, diagonal, data.X, pivots, L[pivots], theta, intercepts, alpha, L.T @ alpha, harmless
+    )
 
 
 def _dense(
@@ -52,29 +93,24 @@ def _dense(
 
 
 def kernel_ridge(
-    kernel: Kernel, diagonal: Vector, data: Distinct, penalties: Vector, free_intercept: bool
-) -> tuple[KernelFeatures, Matrix, Vector]:
-    """Return features, their weights (a column for each λ) and intercepts that predict Σ αᵢK + b.
-
-    `diagonal` holds K(x, x) for each row of `data`.
-    """
-    m = len(data.X)
+    kernel: Kernel, diagonal: Diagonal, data: Distinct, penalties: Vector, free_intercept: bool
+) -> Linear | LowRank:
+    """Return the fits Σ αᵢK(xᵢ, x) + b, one for each λ. `diagonal` gives K(x, x)."""
+    m, trace = len(data.X), data.counts @ diagonal(data.X)
     dense_size = m * m * (1 if len(penalties) == 1 else 3)
     # Solving with K itself needs λ to stand well clear of the rounding error in K.
-    clear = penalties.min() > 1e-11 * (data.counts @ diagonal)
+    clear = penalties.min() > 1e-11 * trace
     dense = clear and dense_size <= checks.memory_limit()
     most = min(checks.memory_limit() // (COPIES * m), MOST_PIVOTS, m // 3 if dense else m)
 
-    found = pivoted_cholesky(kernel, data.X, diagonal, most)
+    found = pivoted_cholesky(kernel, data.X, diagonal(data.X), most)
     if not isinstance(found, int):
-        L, pivots = found
-        features = KernelFeatures(kernel, data.X[pivots], L[pivots])
-        return features, *ridge(L, data, penalties, free_intercept)
+        return _low_rank(kernel, diagonal, *found, data, penalties, free_intercept)
     what = f"This kernel has no low-rank shortcut, so {m:,} distinct rows need their full K"
     checks.memory(dense_size, what, "Widen the bandwidth, use fewer rows, or use RBFRegression.")
     if not clear:
         raise ValueError(
             f"penalty {penalties.min():g} is lost in rounding beside this {m:,} × {m:,} kernel "
-            f"matrix. Raise it above {2e-11 * (data.counts @ diagonal):.0e}, or use fewer rows."
+            f"matrix. Raise it above {2e-11 * trace:.0e}, or use fewer rows."
         )
-    return KernelFeatures(kernel, data.X), *_dense(kernel, data, penalties, free_intercept)
+    return Linear(partial(kernel, Z=data.X), *_dense(kernel, data, penalties, free_intercept))

@@ -13,7 +13,9 @@ from pdlib import checks
 from pdlib.checks import Matrix, Vector
 from pdlib.features import fill_bumps, pair_table, polynomial_features
 
-Kernel = Callable[[Matrix, Matrix], Matrix]
+Kernel = Callable[..., Matrix]  # (X, Z) → K
+Diagonal = Callable[[Matrix], Vector]  # X → K(x, x) for each row
+TOLERANCE = 1e-14  # a share of K(x, x) that is only rounding error
 
 
 def unchecked_polynomial(X: Matrix, Z: Matrix, degree: int) -> Matrix:
@@ -29,6 +31,14 @@ def unchecked_polynomial(X: Matrix, Z: Matrix, degree: int) -> Matrix:
 
 def unchecked_rbf(X: Matrix, Z: Matrix, bandwidth: float) -> Matrix:
     return fill_bumps(pair_table(len(X), len(Z)), X, Z, bandwidth)
+
+
+def polynomial_diagonal(X: Matrix, degree: int) -> Vector:
+    return ((X**2).sum(axis=1) + 1) ** degree
+
+
+def rbf_diagonal(X: Matrix) -> Vector:
+    return np.ones(len(X))
 
 
 def polynomial_kernel(X: ArrayLike, Z: ArrayLike, degree: int) -> Matrix:
@@ -81,18 +91,17 @@ def pivoted_cholesky(
     explains. K is never formed, and a smooth kernel needs few steps. As soon as it is clear that
     more than `most` are needed, return an estimate of their number instead.
     """
-    m, tolerance = len(X), 1e-14
-    unexplained = diagonal.copy()
+    m, unexplained = len(X), diagonal.copy()
     L = np.empty((min(most, m), m))  # transposed, so that rows never reached cost no memory
     pivots: list[int] = []
     for rank in range(len(L) + 1):
         shares = unexplained / diagonal
         pivot = int(shares.argmax())
-        if shares[pivot] < tolerance:
+        if shares[pivot] < TOLERANCE:
             return L[:rank].T, pivots
         if most < m and rank >= most // 16:
             # Suppose that the mean share keeps falling by the same factor at every step.
-            expected = rank * math.log(tolerance) / math.log(np.clip(shares.mean(), 1e-99, 0.999))
+            expected = rank * math.log(TOLERANCE) / math.log(np.clip(shares.mean(), 1e-99, 0.999))
             if expected > most or rank == most:
                 return min(m, max(int(expected), most + 1))
         column = kernel(X[pivot, None], X)[0] - L[:rank, pivot] @ L[:rank]

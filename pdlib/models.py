@@ -22,22 +22,10 @@ from pdlib.features import (
     rbf_features,
     row_blocks,
 )
-from pdlib.kernel_ridge import kernel_ridge
+from pdlib.kernel_ridge import LowRank, kernel_ridge
 from pdlib.orthogonal import OrthogonalPolynomials
-from pdlib.solvers import COPIES, Distinct, ridge
+from pdlib.solvers import COPIES, Distinct, Linear, ridge
 from pdlib.threads import threads_for
-
-
-@dataclass(frozen=True)
-class _Linear:
-    """Fits that share their features: one column of `theta` and one intercept for each."""
-
-    features: Callable[[Matrix], Matrix]
-    theta: Matrix
-    intercepts: Vector
-
-    def __call__(self, scaled: Matrix) -> Matrix:
-        return self.features(scaled) @ self.theta + self.intercepts
 
 
 @dataclass(frozen=True)
@@ -52,19 +40,21 @@ class _Nested:
         return self.polynomials.predict(scaled[:, self.column], self.degrees)
 
 
-Fits = _Linear | _Nested
+Fits = Linear | LowRank | _Nested
 
 
 def predict_all(fits: Fits, scaled: Matrix) -> Matrix:
     """Return a column of predictions for each fit, holding only some rows' features at a time."""
-    width = len(fits.theta if isinstance(fits, _Linear) else fits.polynomials.weights)
+    width = len(fits.polynomials.weights if isinstance(fits, _Nested) else fits.theta)
     with np.errstate(over="ignore", invalid="ignore"), threads_for(len(scaled) * width):
         return np.vstack([fits(scaled[rows]) for rows in row_blocks(len(scaled), width, 2**20)])
 
 
 def _inputs(estimator: BaseEstimator, X: Any, reset: bool) -> Matrix:
     """Check `X` as scikit-learn expects of an estimator, but explain in the course's terms."""
-    if not reset:
+    if reset:  # a failed refit must not leave half of an older model
+        vars(estimator).pop("scaling_", None)
+    else:
         check_is_fitted(estimator, "scaling_")
     if getattr(X, "ndim", None) == 1 or (isinstance(X, list) and X and np.isscalar(X[0])):
         raise ValueError(
@@ -93,10 +83,15 @@ class Regressor(RegressorMixin, BaseEstimator):
         """Fit the scaled inputs, merged in `data`, once for each penalty."""
         raise NotImplementedError
 
+    def _ridge(
+        self, features: Callable[[Matrix], Matrix], data: Distinct, penalties: Vector
+    ) -> Linear:
+        return Linear(features, *ridge(features(data.X), data, penalties, self.free_intercept))
+
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn the scaling and the weights from the rows of `X` and their targets `y`."""
-        vars(self).pop("scaling_", None)  # a failed refit must not leave half of an older model
         X = _inputs(self, X, reset=True)
+        checks.flag(self.free_intercept, "free_intercept")
         if y is None:
             raise ValueError("fit requires y to be passed, but the target y is None.")
         if np.asarray(y).shape[1:] == (1,):
@@ -120,7 +115,7 @@ class Regressor(RegressorMixin, BaseEstimator):
         return predictions
 
 
-def _with_intercept(fits: _Linear) -> Vector:
+def _with_intercept(fits: Linear | LowRank) -> Vector:
     theta = fits.theta[:, 0].copy()
     theta[0] += fits.intercepts[0]
     return theta
@@ -170,15 +165,14 @@ class PolynomialRegression(Regressor):
 
     def solve(self, scaled: Matrix, data: Distinct, penalties: Vector) -> Fits:
         degree = checks.whole(self.degree, "degree")
-        count_monomials(*data.X.shape, degree, COPIES)
+        count_monomials(len(data.X), data.X.shape[1], degree, COPIES)
         if not penalties.any() and (nested := self.solve_degrees(data, [degree] * len(penalties))):
             return nested
-        features = partial(polynomial_features, degree=degree)
-        return _Linear(features, *ridge(features(data.X), data, penalties, self.free_intercept))
+        return self._ridge(partial(polynomial_features, degree=degree), data, penalties)
 
     def _keep(self, fits: Fits) -> None:
         self._fits = fits
-        if isinstance(fits, _Linear):
+        if not isinstance(fits, _Nested):
             self.theta_ = _with_intercept(fits)
             return
         # Of all the monomials, only the powers of the one varying input have any weight.
@@ -244,7 +238,6 @@ class RBFFeatures(_Bumps, TransformerMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         """Learn the scaling, the centers and the bandwidth from the rows of `X`."""
-        vars(self).pop("scaling_", None)
         X = _inputs(self, X, reset=True)
         scaling = Scaling.learn(X)
         self._choose(scaling(X), len(X))
@@ -304,10 +297,10 @@ class RBFRegression(_Bumps, Regressor):
     def solve(self, scaled: Matrix, data: Distinct, penalties: Vector) -> Fits:
         self._choose(scaled, COPIES * len(data.X))
         features = partial(rbf_features, centers=self.centers_, bandwidth=self.bandwidth_)
-        return _Linear(features, *ridge(features(data.X), data, penalties, self.free_intercept))
+        return self._ridge(features, data, penalties)
 
     def _keep(self, fits: Fits) -> None:
-        assert isinstance(fits, _Linear)
+        assert isinstance(fits, Linear)
         self._fits, self.theta_ = fits, _with_intercept(fits)
 
 
@@ -358,20 +351,20 @@ class KernelRidge(Regressor):
         (m, n), degree = data.X.shape, checks.whole(self.degree, "degree")
         if checks.choice(self.kernel, "kernel", ["rbf", "polynomial"]) == "rbf":
             self.bandwidth_ = _bandwidth(self.bandwidth, scaled)
-            kernel, diagonal = partial(kernels.unchecked_rbf, bandwidth=self.bandwidth_), np.ones(m)
-            return _Linear(*kernel_ridge(kernel, diagonal, data, penalties, self.free_intercept))
+            kernel = partial(kernels.unchecked_rbf, bandwidth=self.bandwidth_)
+            return kernel_ridge(kernel, kernels.rbf_diagonal, data, penalties, self.free_intercept)
 
         _bandwidth(1.0 if self.bandwidth == "median" else self.bandwidth, scaled)
-        lengths = (data.X**2).sum(axis=1) + 1
-        if degree * math.log10(lengths.max()) > 100:
+        if degree * math.log10(kernels.polynomial_diagonal(data.X, 1).max()) > 100:
             raise ValueError(f"At degree {degree} the kernel passes 1e100. Lower the degree.")
         if math.comb(n + degree, degree) <= max(m, 500):  # K's rounding would swamp low powers
             count_monomials(m, n, degree, COPIES)
             features = partial(kernels.polynomial_kernel_features, degree=degree)
-            return _Linear(features, *ridge(features(data.X), data, penalties, self.free_intercept))
+            return self._ridge(features, data, penalties)
         kernel = partial(kernels.unchecked_polynomial, degree=degree)
-        return _Linear(*kernel_ridge(kernel, lengths**degree, data, penalties, self.free_intercept))
+        diagonal = partial(kernels.polynomial_diagonal, degree=degree)
+        return kernel_ridge(kernel, diagonal, data, penalties, self.free_intercept)
 
     def _keep(self, fits: Fits) -> None:
-        assert isinstance(fits, _Linear)
+        assert not isinstance(fits, _Nested)
         self._fits, self.n_weights_ = fits, len(fits.theta)

@@ -1,5 +1,6 @@
 """Least squares and ridge regression, for many penalties at once. ΦᵀΦ is never formed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +11,7 @@ from pdlib.checks import Matrix, Vector
 from pdlib.threads import threads_for
 
 EPSILON = np.finfo(float).eps
-COPIES = 4  # a ridge fit holds about this many arrays as large as its features
+COPIES = 6  # an SVD fit holds about this many arrays as large as its features
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,18 @@ class Distinct:
         counts = np.bincount(index)
         distinct = distinct.view(float).reshape(len(counts), -1)
         return cls(distinct, np.bincount(index, y) / counts, counts, index)
+
+
+@dataclass(frozen=True)
+class Linear:
+    """Fits that share their features: one column of `theta` and one intercept for each."""
+
+    features: Callable[[Matrix], Matrix]
+    theta: Matrix
+    intercepts: Vector
+
+    def __call__(self, scaled: Matrix) -> Matrix:
+        return self.features(scaled) @ self.theta + self.intercepts
 
 
 def _weighted(features: Matrix, data: Distinct, free_intercept: bool) -> tuple[Matrix, Vector]:
@@ -83,7 +96,7 @@ def ridge(
     table, means = _weighted(features, data, free_intercept)
     with threads_for(table.size):
         if len(table) > table.shape[1]:  # R of a QR poses the same problem in fewer rows
-            table = np.linalg.qr(table, mode="r")
+            table = np.asarray(np.linalg.qr(table, mode="r"))
         U, s, Vt = _svd(table[:, :-1], len(features) - free_intercept, penalties)
     theta = Vt.T @ ((s * (table[:, -1] @ U))[:, None] / (s[:, None] ** 2 + penalties))
     return theta, means[-1] - means[:-1] @ theta
@@ -95,7 +108,8 @@ def leave_one_out(
     """Return ridge regression's mean squared leave-one-out error for each penalty.
 
     Left out, example i is missed by rᵢ / (1 - hᵢᵢ), where r holds the residuals of the one fit to
-    all examples and h is its hat matrix.
+    all examples and h is its hat matrix. Below, the three lines miss by 3, 1.5 and 3, and the
+    three means, which a huge penalty leaves, miss by 3, 1.5 and 4.5.
 
     Examples
     --------
@@ -103,6 +117,7 @@ def leave_one_out(
     array([ 6.75, 10.5 ])
     """
     features, penalties = checks.matrix(features, "features"), checks.penalties(penalties)
+    free_intercept = checks.flag(free_intercept, "free_intercept")
     if penalties.any() and not penalties.all():  # λ = 0 is cut off from rounding differently
         means = np.full(len(penalties), leave_one_out(features, y, 0, free_intercept)[0])
         means[penalties > 0] = leave_one_out(features, y, penalties[penalties > 0], free_intercept)

@@ -2,6 +2,7 @@
 
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
+from threading import current_thread, main_thread
 
 from threadpoolctl import ThreadpoolController
 
@@ -10,4 +11,7 @@ _controller = cache(ThreadpoolController)  # finding the libraries takes a milli
 
 def threads_for(entries: int) -> AbstractContextManager[object]:
     """Return a context that suits work on a matrix with this many entries."""
-    return _controller().limit(limits=1, user_api="blas") if entries < 10**6 else nullcontext()
+    # The limit is one for the whole process: overlapping threads would restore it out of order.
+    if entries < 10**6 and current_thread() is main_thread():
+        return _controller().limit(limits=1, user_api="blas")
+    return nullcontext()

@@ -51,6 +51,8 @@ def _solve_each(
 ) -> Iterator[tuple[Any, Fits]]:
     """Yield positions in `values` with their fits, sharing one decomposition where possible."""
     model = copy(model)
+    for setting in values if parameter == "free_intercept" else [model.free_intercept]:
+        checks.flag(setting, "free_intercept")
     if parameter == "penalty":
         penalties = checks.penalties(values)
         for group in penalties == 0, penalties > 0:  # λ = 0 may have a more exact method
@@ -62,8 +64,11 @@ def _solve_each(
     if nested and (fits := PolynomialRegression.solve_degrees(data, values)):
         yield slice(None), fits
         return
-    for i, value in enumerate(values):
-        setattr(model, parameter, value)
+    order = list(range(len(values)))
+    if parameter in ("degree", "centers"):  # if the largest is too large, say so at once
+        order.sort(key=lambda i: -checks.whole(values[i], parameter, int(parameter == "centers")))
+    for i in order:
+        setattr(model, parameter, values[i])
         yield [i], model.solve(scaled, data, penalties)
 
 
@@ -76,6 +81,8 @@ def _share(
     data = Distinct.merge(scaled, y[train])
     scatter = ((y[train] - data.y[data.index]) ** 2).sum()  # what no function of x can fit
     inputs, targets = np.vstack([data.X, scaling(X[held])]), np.concatenate([data.y, y[held]])
+    what = f"{len(values):,} values on {len(inputs):,} rows"
+    checks.memory(4 * len(values) * len(inputs), what, "Try fewer values.")
     errors = np.empty((len(values), 2))
     for positions, fits in _solve_each(model, parameter, values, scaled, data):
         with np.errstate(over="ignore"):
@@ -91,9 +98,15 @@ def _folds(cv: Any, X: Any, y: Any, groups: Any, classifier: bool) -> list[tuple
     count = cv if isinstance(cv, int) else getattr(cv, "n_splits", 0)
     if count > len(y) and not hasattr(cv, "test_size"):  # a ShuffleSplit may repeat rows
         raise ValueError(f"{count} folds need {count} rows, but there are {len(y)}. Lower cv.")
-    rows = np.arange(len(y))
-    splits = check_cv(cv, y, classifier=classifier).split(X, y, groups)
-    folds = [(rows[train], rows[held]) for train, held in splits]
+    rows, splitter = np.arange(len(y)), check_cv(cv, y, classifier=classifier)
+    if hasattr(splitter, "get_n_splits"):
+        count = splitter.get_n_splits(X, y, groups)
+        what = f"{count:,} splits of {len(y):,} rows"
+        checks.memory(count * len(y), what, "Use fewer folds, or leave_one_out.")
+    try:
+        folds = [(rows[train], rows[held]) for train, held in splitter.split(X, y, groups)]
+    except IndexError:
+        raise ValueError(f"cv must give row numbers from 0 to {len(y) - 1}, not labels.") from None
     if not folds or not all(len(train) and len(held) for train, held in folds):
         raise ValueError("cv must give at least one split, with rows on both sides of each.")
     return folds
@@ -142,7 +155,7 @@ def sweep(
     >>> sweep(PolynomialRegression(), "degree", [1, 2], x, x**2, cv=3).round(1)
             train  validation  validation_se
     degree...
-    1        33.1      1017.8          330.4
+    1        41.0       889.0          316.0
     2         0.0         0.0            0.0
     """
     if not isinstance(model, BaseEstimator) or not hasattr(model, "predict"):
@@ -153,7 +166,7 @@ def sweep(
     classifier, ours = is_classifier(model), type(model) in OURS
     units = getattr(y, "attrs", {}).get("units", {}).get(getattr(y, "name", None))
 
-    inputs: Any = X if hasattr(X, "shape") else np.asarray(X)
+    inputs: Any = X if ours or hasattr(X, "shape") else np.asarray(X)
     if ours or inputs.ndim == 1:
         inputs = checks.matrix(inputs)
     targets = np.asarray(y)
