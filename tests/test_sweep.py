@@ -1,0 +1,136 @@
+"""Every shortcut in `sweep` gives what scikit-learn gets by refitting."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from joblib import parallel_config
+from numpy.testing import assert_allclose
+from pandas.testing import assert_frame_equal
+from sklearn import model_selection as selection
+from sklearn.base import is_classifier
+from sklearn.linear_model import Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import SVC
+from threadpoolctl import threadpool_info, threadpool_limits
+
+import pdlib
+from pdlib import KernelRidge, PolynomialRegression, RBFFeatures, RBFRegression, sweep
+
+ROWS = 60
+PENALTIES = [0, 1e-4, 0.1, 30]
+SEARCHES = [
+    (PolynomialRegression(), "degree", [0, 1, 3, 6]),
+    (PolynomialRegression(penalty=0.1), "degree", [0, 2, 9]),
+    (PolynomialRegression(4), "penalty", PENALTIES),
+    (PolynomialRegression(4, 1), "free_intercept", [True, False]),
+    (RBFRegression(6, 0.4), "penalty", PENALTIES),
+    (RBFRegression(bandwidth="spacing"), "centers", [1, 4, 9]),
+    (RBFRegression(6), "bandwidth", [0.3, "median", "spacing"]),
+    (KernelRidge(bandwidth=0.03), "penalty", PENALTIES[1:]),
+    (KernelRidge(bandwidth=3), "penalty", PENALTIES[1:]),
+    (KernelRidge("polynomial"), "penalty", PENALTIES),
+    (KernelRidge("polynomial"), "degree", [0, 1, 4]),
+    (KernelRidge(), "kernel", ["rbf", "polynomial"]),
+]
+SPLITTERS = [
+    2,
+    selection.KFold(3, shuffle=True, random_state=0),
+    selection.ShuffleSplit(2, train_size=0.6, test_size=0.2, random_state=0),
+    selection.TimeSeriesSplit(2),
+    selection.GroupKFold(2),
+    list(np.random.default_rng(0).integers(0, ROWS, (2, 2, 45))),  # rows repeat and overlap
+]
+
+
+def examples(rng, inputs=1):
+    X = rng.uniform(0, 30, (ROWS, inputs)).round(rng.integers(0, 3))
+    return X, np.sin(X.sum(axis=1) / 8) + rng.normal(0, 0.2, ROWS)
+
+
+def assert_equals_refitting(model, parameter, values, X, y, cv, groups=None):
+    scoring = "accuracy" if is_classifier(model) else "neg_mean_squared_error"
+    options = {"groups": groups, "cv": cv, "scoring": scoring, "error_score": "raise"}
+    scores = selection.validation_curve(
+        model, X, y, param_name=parameter, param_range=values, **options
+    )
+    train, held = is_classifier(model) - np.array(scores)
+    se = held.std(axis=1, ddof=1) / np.sqrt(held.shape[1])
+    table = sweep(model, parameter, values, X, y, cv, groups=groups)
+    assert list(table) == ["train", "validation", "validation_se"]
+    assert (table.index.name, list(table.index)) == (parameter, values)
+    assert_allclose(table.T, [train.mean(axis=1), held.mean(axis=1), se], rtol=1e-6, atol=1e-12)
+
+
+@pytest.mark.parametrize("splitter", range(len(SPLITTERS)))
+@pytest.mark.parametrize("search", range(len(SEARCHES)))
+def test_any_order_of_values_and_any_splitter(search, splitter):
+    rng, cv = np.random.default_rng([search, splitter]), SPLITTERS[splitter]
+    model, parameter, choices = SEARCHES[search]
+    values = [choices[i % len(choices)] for i in rng.permutation(len(choices) + 1)]  # one repeats
+    groups = rng.integers(0, 6, ROWS) if isinstance(cv, selection.GroupKFold) else None
+    X, y = examples(rng, inputs=1 + splitter % 2)
+    assert_equals_refitting(model, parameter, values, X, y, cv, groups)
+
+
+def test_degrees_beyond_the_number_of_distinct_inputs():
+    X, y = examples(np.random.default_rng(0))
+    assert_equals_refitting(PolynomialRegression(), "degree", [40, 2, 9], X // 6, y, 3)
+
+
+def test_leave_one_out_as_a_splitter():
+    X, y = examples(np.random.default_rng(0))
+    cv = selection.LeaveOneOut()
+    assert_equals_refitting(PolynomialRegression(), "penalty", [1, 0], X[:9], y[:9], cv)
+
+
+def test_other_estimators_and_classifiers():
+    X, y = examples(np.random.default_rng(0), inputs=2)
+    assert_equals_refitting(Ridge(), "alpha", [100, 1], pd.DataFrame(X), y, 3)
+    pipeline = make_pipeline(RBFFeatures(8), SVC(kernel="linear"))
+    assert_equals_refitting(pipeline, "svc__C", [10, 0.01], X, np.where(y > 0, "high", "low"), 3)
+
+
+def test_a_subclass_is_fitted_its_own_way():
+    class Doubled(PolynomialRegression):
+        def predict(self, X):
+            return 2 * super().predict(X)
+
+    assert_equals_refitting(Doubled(), "degree", [1, 2], *examples(np.random.default_rng(0)), 3)
+
+
+def test_series_generators_and_masks():
+    (X, y), model = examples(np.random.default_rng(0)), PolynomialRegression()
+    early, index = np.arange(ROWS) < 40, np.arange(ROWS)[::-1]
+    expected = sweep(model, "degree", [1, 2], X, y, [(np.arange(40), np.arange(40, ROWS))])
+    series = pd.Series(X[:, 0], index), pd.Series(y, index)
+    assert_frame_equal(
+        sweep(model, "degree", iter([1, 2]), *series, iter([(early, ~early)])), expected
+    )
+    assert expected["validation_se"].isna().all()
+
+
+def test_the_model_is_left_unchanged():
+    model = RBFRegression()
+    sweep(model, "centers", [3], *examples(np.random.default_rng(0)))
+    assert vars(model) == vars(RBFRegression())
+
+
+def test_an_overflowing_fit_scores_infinity():
+    x = np.r_[np.linspace(0, 1, 150), 1e6]
+    table = sweep(PolynomialRegression(), "degree", [1, 100], x, np.sin(x), [(range(150), [150])])
+    assert list(np.isinf(table["validation"])) == [False, True]
+
+
+def test_the_table_names_its_error():
+    days = pdlib.load_peak_demand()
+    table = sweep(PolynomialRegression(), "degree", [1], days[["temperature"]], days["demand"])
+    assert table.attrs["error"] == "mean squared error (GW²)"
+
+
+def test_threads_give_the_same_table_and_leave_blas_as_it_was():
+    search = RBFRegression(), "centers", range(1, 12), *examples(np.random.default_rng(0))
+    expected = sweep(*search)
+    with threadpool_limits(2, "blas"), parallel_config(backend="threading"):
+        before = threadpool_info()
+        assert_frame_equal(sweep(*search, n_jobs=4), expected, rtol=1e-9)
+        assert threadpool_info() == before
