@@ -16,14 +16,7 @@ from sklearn.utils.parallel import Parallel, delayed
 from pdlib import checks
 from pdlib.checks import Matrix, Vector
 from pdlib.features import Scaling
-from pdlib.models import (
-    Fits,
-    KernelRidge,
-    PolynomialRegression,
-    RBFRegression,
-    Regressor,
-    predict_all,
-)
+from pdlib.models import Fits, KernelRidge, PolynomialRegression, RBFRegression, predict_all
 from pdlib.solvers import Distinct
 
 Rows = NDArray[np.intp]
@@ -47,7 +40,7 @@ def _refit(
 
 
 def _solve_each(
-    model: Regressor, parameter: str, values: Sequence[Any], scaled: Matrix, data: Distinct
+    model: Any, parameter: str, values: Sequence[Any], scaled: Matrix, data: Distinct
 ) -> Iterator[tuple[Any, Fits]]:
     """Yield positions in `values` with their fits, sharing one decomposition where possible."""
     model = copy(model)
@@ -70,6 +63,8 @@ def _solve_each(
     for i in order:
         setattr(model, parameter, values[i])
         yield [i], model.solve(scaled, data, penalties)
+        if parameter == "centers" and model.bandwidth == "median":
+            model.bandwidth = model.bandwidth_  # the median takes longer than the fit
 
 
 def _share(

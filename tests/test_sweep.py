@@ -25,6 +25,7 @@ SEARCHES = [
     (PolynomialRegression(4, 1), "free_intercept", [True, False]),
     (RBFRegression(6, 0.4), "penalty", PENALTIES),
     (RBFRegression(bandwidth="spacing"), "centers", [1, 4, 9]),
+    (RBFRegression(), "centers", [2, 7]),
     (RBFRegression(6), "bandwidth", [0.3, "median", "spacing"]),
     (KernelRidge(bandwidth=0.03), "penalty", PENALTIES[1:]),
     (KernelRidge(bandwidth=3), "penalty", PENALTIES[1:]),
