@@ -34,14 +34,14 @@ def _with_units(table: pd.DataFrame) -> pd.DataFrame:
 def load_half_hourly_demand() -> pd.DataFrame:
     """Return Victoria's `temperature` (°C), `hour`, `workday` and `demand` (GW) by half hour.
 
-    The index is local clock time, so one hour repeats each April and one is missing each October.
+    The index is the time in Melbourne's time zone. `hour` is what the clocks there showed.
 
     Examples
     --------
     >>> load_half_hourly_demand().shape
     (52608, 4)
     """
-    return _with_units(_victoria().copy())
+    return _with_units(_victoria().tz_localize("Australia/Melbourne", ambiguous="infer").copy())
 
 
 def load_peak_demand(

@@ -34,6 +34,12 @@ def test_days_are_local_so_the_clocks_change_twice_a_year():
             assert (day.month, day.isoweekday()) == (month, 7) and day.day <= 7
 
 
+def test_half_hours_are_evenly_spaced_and_can_be_sliced_by_year():
+    table = load_half_hourly_demand()
+    assert set(table.index.diff()[1:]) == {pd.Timedelta(minutes=30)}
+    assert len(table.loc[:"2013"]) == 731 * 48
+
+
 def test_a_workday_is_a_weekday_and_no_holiday():
     raw = pd.read_csv(DATA / "victoria_half_hourly.csv.gz")
     weekday = pd.to_datetime(raw["time"].str[:10]).dt.day_of_week < 5
