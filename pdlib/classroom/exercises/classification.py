@@ -1,0 +1,131 @@
+"""The exercises of lesson 7."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.model_selection import StratifiedKFold, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler
+from sklearn.svm import SVC
+
+from pdlib.checks import Matrix, Vector
+from pdlib.classroom.exercise import Exercise, Wrong
+from pdlib.datasets import load_tumors
+
+
+def hinge_objective(theta: Vector, b: float, features: Matrix, y: Vector, penalty: float) -> float:
+    margins = y * (features @ theta + b)
+    return np.maximum(0, 1 - margins).sum() + penalty * theta @ theta  # b is not penalized
+
+
+def hinge_subgradient(
+    theta: Vector, b: float, features: Matrix, y: Vector, penalty: float
+) -> Vector:
+    short = y * (features @ theta + b) < 1  # only these examples have any loss
+    return -features[short].T @ y[short] + 2 * penalty * theta
+
+
+def to_svc(penalty: float, bandwidth: float) -> tuple[float, float]:
+    # Dividing our objective by 2λ gives SVC's. Its kernel is exp(-γ‖x - z‖²).
+    return 1 / (2 * penalty), 1 / (2 * bandwidth**2)
+
+
+def better_pair(inputs: Any, y: Any, folds: Any) -> list[str]:
+    # Greedy: take the best single input, then its best partner. That is 59 tries, not 435.
+    line = make_pipeline(MinMaxScaler((-1, 1)), SVC(kernel="linear", C=10))
+
+    def accuracy(columns: list[str]) -> float:
+        return cross_val_score(line, inputs[columns].to_numpy(), y, cv=folds).mean()
+
+    best = max(inputs.columns, key=lambda name: accuracy([name]))
+    return max(([best, name] for name in inputs.columns if name != best), key=accuracy)
+
+
+def _problem(rng: np.random.Generator) -> tuple[Any, ...]:
+    features = rng.normal(size=(rng.integers(25, 35), 3))
+    y = rng.choice([-1.0, 1.0], len(features))
+    return rng.normal(size=3), rng.uniform(0.5, 1), features, y, rng.uniform(0.5, 3)
+
+
+def _mistakes_only(theta: Vector, b: float, features: Matrix, y: Vector, penalty: float) -> Vector:
+    return hinge_subgradient(1e9 * theta, 1e9 * b, features, y, penalty / 1e9)
+
+
+def _tumors(_: object) -> tuple[Any, ...]:
+    tumors = load_tumors()
+    folds = StratifiedKFold(5, shuffle=True, random_state=0)
+    return tumors.drop(columns="label"), tumors["label"], folds
+
+
+def _judge_pair(answer: Any, inputs: Any, y: Any, folds: Any) -> str:
+    names = list(map(str, np.ravel(np.array(answer, object))))
+    if len(names) != 2 or not set(names) <= set(inputs.columns):
+        raise Wrong('Return two column names, such as ["mean area", "mean texture"].')
+    line = make_pipeline(MinMaxScaler((-1, 1)), SVC(kernel="linear", C=10))
+    accuracy = cross_val_score(line, inputs[names].to_numpy(), y, cv=folds).mean()
+    if accuracy < 0.95:
+        raise Wrong(f"That pair scores {accuracy:.1%}. Try inputs that measure different things.")
+    return f"That pair scores {accuracy:.1%}: optimistic, since you chose it on these folds."
+
+
+EXERCISES = [
+    Exercise(
+        hinge_objective,
+        "The margins are y * (features @ theta + b). np.maximum compares entry by entry.",
+        _problem,
+        {
+            "That is the loss alone. Add the penalty.": lambda t, b, F, y, _: hinge_objective(
+                t, b, F, y, 0
+            ),
+            "The scores need the intercept b.": lambda t, _, *a: hinge_objective(t, 0, *a),
+            "b is not penalized.": lambda *a: hinge_objective(*a) + a[4] * a[1] ** 2,
+            "You averaged the loss. Ours is summed.": lambda t, b, F, y, penalty: (
+                hinge_objective(t, b, F, y, penalty * len(y)) / len(y)
+            ),
+            "A margin above 1 has loss 0, not a negative loss.": lambda t, b, F, y, penalty: (
+                np.sum(1 - y * (F @ t + b)) + penalty * t @ t
+            ),
+        },
+    ),
+    Exercise(
+        hinge_subgradient,
+        "Make a Boolean mask of the examples whose margin is below 1. Each of them contributes "
+        "-y times its features. Then add the gradient of the penalty.",
+        _problem,
+        {
+            "You used only the mistakes. Every margin below 1 counts.": _mistakes_only,
+            "Every example counts in yours. Keep those with a margin below 1.": (
+                lambda t, _, F, y, penalty: -F.T @ y + 2 * penalty * t
+            ),
+            "The penalty's gradient is missing.": lambda t, b, F, y, _: hinge_subgradient(
+                t, b, F, y, 0
+            ),
+            "The penalty's gradient is 2λθ, not λθ.": lambda t, b, F, y, penalty: hinge_subgradient(
+                t, b, F, y, penalty / 2
+            ),
+            "The loss's part has the wrong sign.": lambda t, b, F, y, penalty: (
+                -hinge_subgradient(t, b, F, y, -penalty)
+            ),
+        },
+    ),
+    Exercise(
+        to_svc,
+        "Divide our objective by whatever leaves ½ in front of ‖θ‖². For gamma, compare the two "
+        "exponents.",
+        lambda rng: tuple(rng.uniform(0.1, 0.4, 2)),
+        {
+            "C = 1/λ belongs to texts that write λ/2.": lambda p, s: to_svc(p / 2, s),
+            "You forgot the 2 in 2σ².": lambda p, s: to_svc(p, s / 2**0.5),
+            "σ should be squared in 2σ².": lambda p, s: to_svc(p, s**0.5),
+            "The order is (C, gamma).": lambda *a: to_svc(*a)[::-1],
+        },
+    ),
+    Exercise(
+        better_pair,
+        "cross_val_score(line, inputs[names], y, cv=folds).mean() scores one pair. Trying all 435 "
+        "takes a while: find the best single input first, then its best partner.",
+        _tumors,
+        judge=_judge_pair,
+        trials=1,
+    ),
+]

@@ -1,0 +1,45 @@
+"""Test inputs and scoring that the exercises of several lessons share."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import KFold
+
+from pdlib.checks import Matrix, Vector
+from pdlib.classroom.exercise import Wrong
+from pdlib.datasets import load_peak_demand
+from pdlib.validation import sweep
+
+FOLDS = KFold(10, shuffle=True, random_state=0)
+
+
+def workdays(_: object = None) -> tuple[pd.DataFrame, pd.Series]:
+    """Return the lessons' `X` and `y`."""
+    days = load_peak_demand().loc[:"2013"].query("workday")
+    return days[["temperature"]], days["demand"]
+
+
+def some_workdays(rng: np.random.Generator) -> tuple[Vector, Vector]:
+    """Return the temperatures and demands of 200 random workdays."""
+    X, y = workdays()
+    rows = rng.choice(len(y), 200, replace=False)
+    return X.to_numpy()[rows, 0], y.to_numpy()[rows]
+
+
+def regression(rng: np.random.Generator) -> tuple[Matrix, Vector]:
+    """Return a few rows of features, the first of them constant, and targets."""
+    m, k = rng.integers(12, 20), rng.integers(3, 6)
+    features = np.column_stack([np.ones(m), rng.normal(size=(m, k - 1))])
+    return features, 5 + features @ rng.normal(size=k) + rng.normal(size=m)
+
+
+def validation_error(answer: Any, kind: type, X: Any, y: Any, folds: Any) -> float:
+    """Cross-validate the model that a student returned, which must be of this `kind`."""
+    if not isinstance(answer, kind):
+        raise Wrong(f"Return the model itself, as in {kind.__name__}(...).")
+    model: Any = answer
+    try:
+        return sweep(model, "penalty", [model.penalty], X, y, folds)["validation"].item()
+    except ValueError as error:
+        raise Wrong(f"Your model cannot be fitted: {error}") from None

@@ -1,0 +1,131 @@
+"""The exercises of lesson 3."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.model_selection import ShuffleSplit
+
+from pdlib.checks import Matrix, Vector
+from pdlib.classroom.exercise import Exercise, Wrong, one_number
+from pdlib.classroom.exercises.common import regression, some_workdays, workdays
+from pdlib.models import PolynomialRegression
+from pdlib.validation import Rows, sweep
+
+
+def holdout_error(degree: int, X: Matrix, y: Vector, train: Rows, held: Rows) -> float:
+    model = PolynomialRegression(degree).fit(X[train], y[train])  # it never sees `held`
+    return float(np.mean((model.predict(X[held]) - y[held]) ** 2))
+
+
+def lucky_seed(X: Any, y: Any) -> int | None:
+    for seed in range(1000):
+        split = ShuffleSplit(1, test_size=0.3, random_state=seed)
+        errors = sweep(PolynomialRegression(), "degree", [4, 25], X, y, cv=split)["validation"]
+        if errors[25] < errors[4]:
+            return seed
+    return None
+
+
+def kfold_indices(m: int, k: int) -> list[tuple[Rows, Rows]]:
+    rows = np.arange(m)
+    # array_split spreads the remainder, so no row is lost when k does not divide m.
+    return [(np.setdiff1d(rows, held), held) for held in np.array_split(rows, k)]
+
+
+def loo_predictions(features: Matrix, y: Vector) -> Vector:
+    hat = features @ np.linalg.solve(features.T @ features, features.T)
+    residuals = y - hat @ y
+    # Left out, example i is missed by r / (1 - h). Its prediction is its target less that miss.
+    return y - residuals / (1 - np.diag(hat))
+
+
+def _a_split(rng: np.random.Generator) -> tuple[Any, ...]:
+    x, y = some_workdays(rng)
+    return int(rng.integers(2, 6)), x[:, None], y, *np.split(rng.permutation(len(y)), [140])
+
+
+def _judge_seed(answer: Any, X: Any, y: Any) -> str:
+    seed = one_number(answer)
+    if seed != int(seed) or not 0 <= seed < 2**32:
+        raise Wrong(f"Return the seed, a whole number from 0 up, not {seed:.3g}.")
+    split = ShuffleSplit(1, test_size=0.3, random_state=int(seed))
+    low, high = sweep(PolynomialRegression(), "degree", [4, 25], X, y, split)["validation"]
+    scores = f"With seed {seed:.0f}, degree 25 scores {high:.3g} and degree 4 scores {low:.3g}."
+    if high >= low:
+        raise Wrong(f"{scores} Compare validation errors, not training errors.")
+    return f"{scores} Whoever picks the split can pick the winner."
+
+
+def _judge_folds(answer: Any, m: int, k: int) -> None:
+    try:
+        pairs = [(list(map(int, train)), list(map(int, held))) for train, held in answer]
+    except (TypeError, ValueError):
+        raise Wrong("Return a list of (train, held) pairs, each part an array of rows.") from None
+    if len(pairs) != k:
+        raise Wrong(f"With k = {k} there should be {k} pairs, not {len(pairs)}.")
+    if any(set(train) & set(held) for train, held in pairs):
+        raise Wrong("A row is in both train and held, so the model would see its answer.")
+    if all(len(train) < len(held) for train, held in pairs):
+        raise Wrong("The parts are swapped: train, the larger, comes first.")
+    validated = sorted(row for _, held in pairs for row in held)
+    if len(validated) > len(set(validated)):
+        raise Wrong("A row is held out twice. Divide the rows once, not anew for each fold.")
+    if validated != list(range(m)):
+        raise Wrong(f"With m = {m} and k = {k}, some rows are never held out. Mind the remainder.")
+    if any(sorted(train + held) != validated for train, held in pairs):
+        raise Wrong("Each train should hold every row that is not in its held, once.")
+    if np.ptp([len(held) for _, held in pairs]) > 1:
+        raise Wrong("The folds' sizes differ by more than 1. Spread the remainder.")
+
+
+def _fitted(features: Matrix, y: Vector) -> Vector:
+    return features @ np.linalg.lstsq(features, y, rcond=None)[0]
+
+
+EXERCISES = [
+    Exercise(
+        holdout_error,
+        "Fit PolynomialRegression(degree) to X[train] and y[train]. Predict X[held], and compare "
+        "with y[held].",
+        _a_split,
+        {
+            "Your model saw the held rows. Fit it to the training rows alone.": (
+                lambda d, X, y, _, held: holdout_error(d, X, y, np.arange(len(y)), held)
+            ),
+            "That is the training error. Score the held rows.": lambda d, X, y, train, _: (
+                holdout_error(d, X, y, train, train)
+            ),
+            "You fitted the held rows. Fit train, and only score held.": lambda d, X, y, _, held: (
+                holdout_error(d, X, y, held, held)
+            ),
+            "That is the sum. Take the mean.": lambda *a: holdout_error(*a) * len(a[4]),
+        },
+    ),
+    Exercise(
+        lucky_seed,
+        "Loop over seeds. For each, pass cv=ShuffleSplit(1, test_size=0.3, random_state=seed) to "
+        'sweep with the degrees [4, 25], and compare the two entries of the "validation" column.',
+        workdays,
+        judge=_judge_seed,
+        trials=1,
+    ),
+    Exercise(
+        kfold_indices,
+        "np.array_split(np.arange(m), k) gives the held parts. np.setdiff1d gives the other rows.",
+        lambda rng: (7 * int(rng.integers(3, 9)) + int(rng.integers(2, 7)), rng.choice([3, 5, 7])),
+        judge=_judge_folds,
+    ),
+    Exercise(
+        loo_predictions,
+        "The shortcut gives each example's miss when it is left out, and a miss is the target "
+        "minus the prediction. Solve that for the prediction.",
+        regression,
+        {
+            "Those predictions come from the fit to all rows. Each row must be left out.": _fitted,
+            "Those are the misses. Subtract them from y.": lambda F, y: y - loo_predictions(F, y),
+            "The sign is off: subtract the misses from y.": lambda F, y: (
+                2 * y - loo_predictions(F, y)
+            ),
+        },
+    ),
+]

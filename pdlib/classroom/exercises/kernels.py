@@ -1,0 +1,128 @@
+"""The exercises of lesson 6."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.model_selection import KFold
+
+from pdlib.checks import Matrix, Vector
+from pdlib.classroom.exercise import Exercise, Wrong, numbers, same
+from pdlib.classroom.exercises.common import validation_error, workdays
+from pdlib.kernels import rbf_kernel
+from pdlib.models import KernelRidge
+from pdlib.validation import sweep
+
+
+def cubic_features(x: Vector) -> Matrix:
+    # (xz + 1)³ = 1 + 3xz + 3x²z² + x³z³. Each side of the product brings one root of each 3.
+    return np.column_stack([x**0, np.sqrt(3) * x, np.sqrt(3) * x**2, x**3])
+
+
+def kernel_objective(alpha: Vector, K: Matrix, y: Vector, penalty: float) -> float:
+    predictions = K @ alpha
+    return float(np.sum((predictions - y) ** 2) + penalty * alpha @ K @ alpha)  # ‖θ‖² = αᵀKα
+
+
+def kernel_predict(X: Matrix, y: Vector, new: Matrix, bandwidth: float, penalty: float) -> Vector:
+    K = rbf_kernel(X, X, bandwidth)
+    alpha = np.linalg.solve(K + penalty * np.eye(len(X)), y)
+    return rbf_kernel(new, X, bandwidth) @ alpha  # each new input against every example
+
+
+def seasonal_model(X: Any, y: Any, folds: Any) -> KernelRidge:
+    scores = {}
+    for bandwidth in [0.1, 0.2, 0.3, 0.5, 0.8]:
+        model = KernelRidge(bandwidth=bandwidth)
+        errors = sweep(model, "penalty", np.logspace(-3, 1, 5), X, y, cv=folds)["validation"]
+        scores[errors.min()] = KernelRidge(bandwidth=bandwidth, penalty=errors.idxmin())
+    return scores[min(scores)]
+
+
+def _judge_cubic(answer: Any, x: Vector) -> None:
+    features, products = numbers(answer), np.outer(x, x)
+    if features.shape != (len(x), 4):
+        raise Wrong(f"Wrong shape: expected {(len(x), 4)}, but yours has shape {features.shape}.")
+    K = features @ features.T
+    if same(K, 1 + products + products**2 + products**3):
+        raise Wrong("Those are plain monomials. The expansion has coefficients too.")
+    if same(K, 1 + 9 * products + 9 * products**2 + products**3):
+        raise Wrong("Your 3 is counted twice, once for x and once for z. Use its root.")
+    if not same(K, (products + 1) ** 3):
+        raise Wrong("Their dot products are not (xz + 1)³. Expand that, and match term by term.")
+
+
+def _weights(rng: np.random.Generator) -> tuple[Any, ...]:
+    x, alpha, y = rng.normal(size=(3, rng.integers(5, 10)))
+    return alpha, rbf_kernel(x, x, 1), y, rng.uniform(2, 5)
+
+
+def _examples(rng: np.random.Generator) -> tuple[Any, ...]:
+    X, new = np.split(rng.uniform(-1, 1, (rng.integers(12, 16), 2)), [8])
+    return X, rng.normal(6, 1, 8), new, rng.uniform(0.3, 0.7), rng.uniform(0.1, 0.5)
+
+
+def _two_inputs(_: object) -> tuple[Any, ...]:
+    X, y = workdays()
+    return X.assign(day=X.index.day_of_year), y, KFold(2)
+
+
+def _judge_seasonal(answer: Any, X: Any, y: Any, folds: Any) -> str:
+    error = validation_error(answer, KernelRidge, X, y, folds)
+    if error >= 0.0915:
+        raise Wrong(f"Its validation error is {error:.4g}, not below 0.0915. Search σ and λ.")
+    return f"Its validation error is {error:.4g}. The calendar knows what a thermometer cannot."
+
+
+EXERCISES = [
+    Exercise(
+        cubic_features,
+        "Expand (xz + 1)³. Write each of its four terms as something in x times the same thing "
+        "in z.",
+        lambda rng: (rng.uniform(-2, 2, rng.integers(6, 10)),),
+        judge=_judge_cubic,
+    ),
+    Exercise(
+        kernel_objective,
+        "The predictions at the examples are K @ alpha. The penalty is on θ, not on α.",
+        _weights,
+        {
+            "You penalized αᵀα. But ‖θ‖² is αᵀKα.": lambda a, K, y, penalty: (
+                kernel_objective(a, K, y, 0) + penalty * a @ a
+            ),
+            "That is the loss alone. Add the penalty.": lambda a, K, y, _: kernel_objective(
+                a, K, y, 0
+            ),
+            "You averaged the loss. Ours is summed.": lambda a, K, y, penalty: (
+                kernel_objective(a, K, y, penalty * len(y)) / len(y)
+            ),
+        },
+    ),
+    Exercise(
+        kernel_predict,
+        "You need two kernel matrices: the examples against themselves to find α, and the new "
+        "inputs against the examples to predict.",
+        _examples,
+        {
+            "λ is missing. Add it to the diagonal of K.": lambda X, y, new, s, _: kernel_predict(
+                X, y, new, s, 0
+            ),
+            "You forgot the 2 in 2σ².": lambda X, y, new, s, penalty: kernel_predict(
+                X, y, new, s / 2**0.5, penalty
+            ),
+            "Those are predictions at X. Predict at new.": lambda X, y, _, *a: kernel_predict(
+                X, y, X, *a
+            ),
+            "That is α. Use it to predict at new.": lambda X, y, _, s, penalty: np.linalg.solve(
+                rbf_kernel(X, X, s) + penalty * np.eye(len(X)), y
+            ),
+        },
+    ),
+    Exercise(
+        seasonal_model,
+        'Loop over bandwidths from 0.1 to 1. For each, sweep the "penalty" with cv=folds, and '
+        "remember the best pair. Return KernelRidge(bandwidth=..., penalty=...).",
+        _two_inputs,
+        judge=_judge_seasonal,
+        trials=1,
+    ),
+]

@@ -1,0 +1,106 @@
+"""The exercises of lesson 1."""
+
+from typing import Any
+
+import numpy as np
+
+from pdlib.checks import Matrix, Vector
+from pdlib.classroom.exercise import Exercise, Wrong, one_number
+from pdlib.classroom.exercises.common import regression, some_workdays
+
+
+def mean_squared_error(predictions: Vector, y: Vector) -> float:
+    # Square first, so that misses above and below cannot cancel.
+    return float(np.mean((predictions - y) ** 2))
+
+
+def loss_gradient(features: Matrix, y: Vector, theta: Vector) -> Vector:
+    misses = features @ theta - y  # one for each example
+    return 2 * features.T @ misses  # one for each weight
+
+
+def least_squares(x: Vector, y: Vector) -> Vector:
+    features = np.column_stack([np.ones(len(x)), x])  # the ones carry the intercept
+    return np.linalg.solve(features.T @ features, features.T @ y)
+
+
+def comfort_point(x: Vector, y: Vector) -> float:
+    # For a fixed c, the V is a line in the new input |x - c|. So fit a line for each c.
+    def error(c: float) -> float:
+        features = np.column_stack([np.ones(len(x)), abs(x - c)])
+        theta = np.linalg.solve(features.T @ features, features.T @ y)
+        return np.mean((features @ theta - y) ** 2)
+
+    return min(np.linspace(x.min(), x.max(), 200), key=error)
+
+
+def _weights_too(rng: np.random.Generator) -> tuple[Any, ...]:
+    features, y = regression(rng)
+    return features, y, rng.normal(size=features.shape[1])
+
+
+def _another_climate(rng: np.random.Generator) -> tuple[Vector, Vector]:
+    x, y = some_workdays(rng)
+    return x + rng.uniform(-6, 6), y
+
+
+def _judge_comfort(answer: Any, x: Vector, y: Vector) -> str:
+    c, best = one_number(answer), comfort_point(x, y)
+    if not x.min() < c < x.max():
+        raise Wrong(f"{c:.3g} is not among these temperatures. Return c itself, not its error.")
+    yours, lowest = (1 - np.corrcoef(abs(x - each), y)[0, 1] ** 2 for each in (c, best))
+    if yours > 1.02 * lowest:
+        raise Wrong(
+            f"On a test input, c = {c:.1f} has {yours / lowest - 1:.0%} more error than "
+            f"c = {best:.1f}. Refit both weights for each c, in steps of 0.5 or less."
+        )
+    return "You have made a line bend by changing its input. The next lesson builds on that."
+
+
+EXERCISES = [
+    Exercise(
+        mean_squared_error,
+        "Subtract the two arrays, square the result with ** 2, and take np.mean of that.",
+        lambda rng: tuple(rng.normal(6, 1, (2, rng.integers(5, 12)))),
+        {
+            "That is the sum. Divide by the number of examples.": lambda p, y: sum((p - y) ** 2),
+            "That is half the error. This course never halves it.": lambda p, y: (
+                mean_squared_error(p, y) / 2
+            ),
+            "That is the root of the error. Leave the root out.": lambda p, y: (
+                mean_squared_error(p, y) ** 0.5
+            ),
+            "You squared the mean. Square each miss first.": lambda p, y: np.mean(p - y) ** 2,
+            "That is the mean absolute error. Square the misses.": lambda p, y: np.mean(abs(p - y)),
+        },
+    ),
+    Exercise(
+        loss_gradient,
+        "The misses are features @ theta - y. The gradient has one entry for each column of "
+        "features, so the misses meet features.T.",
+        _weights_too,
+        {
+            "You lost the 2 from differentiating the square.": lambda *a: loss_gradient(*a) / 2,
+            "The sign is reversed. The gradient points uphill.": lambda *a: -loss_gradient(*a),
+            "That is for the mean loss. Ours is the sum.": lambda *a: loss_gradient(*a) / len(a[1]),
+        },
+    ),
+    Exercise(
+        least_squares,
+        "Build a matrix of two columns with np.column_stack: ones, then x. Then hand the two "
+        "sides of the normal equations to np.linalg.solve.",
+        some_workdays,
+        {
+            "The order is reversed: the intercept comes first.": lambda *a: least_squares(*a)[::-1],
+            "You lost the constant. Add a column of ones.": lambda x, y: [x @ y / (x @ x)],
+            "You lost the constant, so the line must pass through 0.": lambda x, y: x @ y / (x @ x),
+        },
+    ),
+    Exercise(
+        comfort_point,
+        "Loop over many values of c between x.min() and x.max(). For each, fit a line to "
+        "abs(x - c) and compute its mean squared error. Keep the c with the lowest.",
+        _another_climate,
+        judge=_judge_comfort,
+    ),
+]

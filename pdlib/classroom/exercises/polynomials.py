@@ -1,0 +1,123 @@
+"""The exercises of lesson 2."""
+
+import math
+from itertools import combinations_with_replacement
+from typing import Any
+
+import numpy as np
+
+from pdlib.checks import Vector
+from pdlib.classroom.exercise import Exercise, Wrong, numbers, same
+from pdlib.classroom.exercises.common import some_workdays
+from pdlib.models import PolynomialRegression
+
+
+def scale(train: Vector, new: Vector) -> Vector:
+    low, high = train.min(), train.max()  # `new` has no say in these
+    return 2 * (new - low) / (high - low) - 1
+
+
+def first_wild_degree(x: Vector, y: Vector) -> int:
+    # A fit is tame at its training inputs. It goes wild between them, so look there.
+    grid = np.linspace(x.min(), x.max(), 500).reshape(-1, 1)
+    degree = 1
+    while PolynomialRegression(degree).fit(x.reshape(-1, 1), y).predict(grid).min() >= 0:
+        degree += 1
+    return degree
+
+
+def monomials(x: Vector, degree: int) -> list[float]:
+    # A monomial of degree d is a choice of d inputs, repeats allowed, order ignored.
+    # Choosing none gives the empty product, 1.
+    return [
+        math.prod(chosen)
+        for d in range(degree + 1)
+        for chosen in combinations_with_replacement(x, d)
+    ]
+
+
+def largest_degree(n: int, limit: int) -> int:
+    degree = 0
+    while math.comb(n + degree + 1, degree + 1) <= limit:  # would one more degree still fit?
+        degree += 1
+    return degree
+
+
+def _judge_monomials(answer: Any, x: Vector, degree: int) -> None:
+    got, expected = numbers(answer).ravel(), monomials(x, degree)
+
+    def holds(values: Any) -> bool:
+        return same(np.sort(got), np.sort(values))
+
+    if holds(expected):
+        return
+    if holds(expected[1:]):
+        raise Wrong("You lost the constant: degree 0 counts too.")
+    if holds(monomials(x, degree - 1)):
+        raise Wrong("The highest degree is missing. range(degree) stops one short.")
+    if holds([1, *(value**d for value in x for d in range(1, degree + 1))]):
+        raise Wrong("Those are separate powers. The products of different inputs are missing.")
+    if len(got) > len(expected) == len(np.unique(got.round(8))):
+        raise Wrong("Some monomials appear more than once: a·b and b·a are the same.")
+    raise Wrong(
+        f"{len(x)} inputs have {len(expected)} monomials up to degree {degree}. You return "
+        f"{len(got)} values" + (", but not the right ones." if len(got) == len(expected) else ".")
+    )
+
+
+def _budget(rng: np.random.Generator) -> tuple[int, int]:
+    n, degree = map(int, rng.integers(2, 9, 2))
+    return n, math.comb(n + degree, degree) + int(rng.choice([-1, 0, 7]))
+
+
+EXERCISES = [
+    Exercise(
+        scale,
+        "Take the lowest and the highest value from train alone, and put new through the formula.",
+        lambda rng: (rng.uniform(12, 38, 9), np.append(rng.uniform(12, 38, 3), 44)),
+        {
+            "You scaled by the new rows. Take the range from train.": lambda _, new: scale(
+                new, new
+            ),
+            "The new rows changed your range. Take it from train alone.": lambda train, new: scale(
+                np.append(train, new), new
+            ),
+            "That maps to [0, 1]. Double it, and subtract 1.": lambda *a: (scale(*a) + 1) / 2,
+            "You clipped. A new input may fall outside [-1, 1].": lambda *a: scale(*a).clip(-1, 1),
+            "You returned the scaled training rows.": lambda train, _: scale(train, train),
+        },
+    ),
+    Exercise(
+        first_wild_degree,
+        "Loop over the degrees from 1. Fit PolynomialRegression(degree) to x.reshape(-1, 1), "
+        "predict on the grid, also reshaped, and stop when the lowest prediction is below 0.",
+        some_workdays,
+        {
+            "That is the last tame degree. Return the next.": lambda *a: first_wild_degree(*a) - 1,
+            "One too high: the degree before is wild too.": lambda *a: first_wild_degree(*a) + 1,
+        },
+    ),
+    Exercise(
+        monomials,
+        "For each d from 0 to degree, combinations_with_replacement(x, d) gives the factors of "
+        "each monomial. math.prod multiplies them, and gives 1 for no factors at all.",
+        lambda rng: (rng.uniform(1.1, 3, rng.integers(2, 5)), int(rng.integers(2, 5))),
+        judge=_judge_monomials,
+    ),
+    Exercise(
+        largest_degree,
+        "math.comb(n + d, d) counts the features. Raise d for as long as the count stays at or "
+        "below the limit.",
+        _budget,
+        {
+            "That degree is one too high: its features, constant included, pass the limit.": (
+                lambda *a: largest_degree(*a) + 1
+            ),
+            "One more degree fits: the count may equal the limit.": lambda *a: (
+                largest_degree(*a) - 1
+            ),
+            "You counted separate powers, not all monomials.": lambda n, limit: (limit - 1) // n,
+        },
+        trials=12,
+    ),
+]

@@ -1,0 +1,137 @@
+"""The exercises of lesson 5."""
+
+from typing import Any
+
+import numpy as np
+from scipy.spatial.distance import cdist, pdist
+
+from pdlib.checks import Matrix, Vector
+from pdlib.classroom.exercise import Exercise, Wrong, compare, numbers, same
+from pdlib.classroom.exercises.common import FOLDS, validation_error, workdays
+from pdlib.features import squared_distances
+from pdlib.models import RBFRegression
+from pdlib.validation import sweep
+
+
+def bump_features(x: Vector, centers: Vector, bandwidth: float) -> Matrix:
+    gaps = x[:, None] - centers  # a column minus a row: every input against every center
+    bumps = np.exp(-(gaps**2) / (2 * bandwidth**2))
+    return np.column_stack([np.ones(len(x)), bumps])
+
+
+def frugal_model(X: Any, y: Any, folds: Any) -> RBFRegression | None:
+    for centers in range(1, 11):
+        for bandwidth in [0.2, 0.3, 0.5, 0.7, 1.0]:  # σ and λ are searched together
+            model = RBFRegression(centers, bandwidth)
+            errors = sweep(model, "penalty", np.logspace(-4, 1, 6), X, y, cv=folds)["validation"]
+            if errors.min() < 0.158:
+                return RBFRegression(centers, bandwidth, penalty=errors.idxmin())
+    return None
+
+
+def pairwise_squares(X: Matrix, Z: Matrix) -> Matrix:
+    middle = X.mean(axis=0)
+    X, Z = X - middle, Z - middle  # the same shift for both leaves the distances alone
+    squares = (X**2).sum(axis=1)[:, None] + (Z**2).sum(axis=1) - 2 * X @ Z.T
+    return np.maximum(squares, 0)  # rounding can leave a zero slightly negative
+
+
+def median_trick(X: Matrix) -> float:
+    distances = np.sqrt(squared_distances(X, X))
+    # Each pair appears twice, which leaves the median as it is. The zeros would lower it.
+    return float(np.median(distances[distances > 0]))
+
+
+def _bumps(rng: np.random.Generator) -> tuple[Vector, Vector, float]:
+    return rng.uniform(10, 40, rng.integers(7, 12)), rng.uniform(10, 40, 4), rng.uniform(4, 9)
+
+
+def _as_density(x: Vector, centers: Vector, bandwidth: float) -> Matrix:
+    features = bump_features(x, centers, bandwidth)
+    features[:, 1:] /= bandwidth * np.sqrt(2 * np.pi)
+    return features
+
+
+def _judge_frugal(answer: Any, X: Any, y: Any, folds: Any) -> str:
+    error = validation_error(answer, RBFRegression, X, y, folds)
+    score = f"{answer.centers} centers reach a validation error of {error:.4g}."
+    if answer.centers > 4:
+        raise Wrong(f"{score} The task allows at most 4 centers.")
+    if error >= 0.158:
+        raise Wrong(f"{score} That is not below 0.158. Search σ and λ together.")
+    return f"{score} With the constant, that is as many weights as a quartic."
+
+
+def _near_and_far(rng: np.random.Generator) -> tuple[Matrix, Matrix]:
+    X = rng.normal(size=(rng.integers(20, 30), 3)) + rng.choice([0, 1e8], p=[0.6, 0.4])
+    return X, np.vstack([X[:12], X[:3] + 1])
+
+
+def _judge_squares(answer: Any, X: Matrix, Z: Matrix) -> None:
+    got, expected = numbers(answer), cdist(X, Z, "sqeuclidean")
+    if got.shape == expected.shape:
+        if np.allclose(got, np.sqrt(expected), atol=1e-5):
+            raise Wrong("Those are distances. Leave them squared.")
+        if X.mean() > 1e6 and not same(got, expected):
+            raise Wrong("Far from the origin your digits are lost. Shift X and Z by one mean.")
+    compare(got, expected)
+    if got.min() < 0:
+        raise Wrong(f"One entry is {got.min():.0e}, and its root would be NaN. Raise it to 0.")
+
+
+def _with_repeats(rng: np.random.Generator) -> tuple[Matrix]:
+    X = rng.normal(size=(rng.integers(9, 14), 2))
+    return (np.vstack([X, X[:3], X[:3]]),)
+
+
+def _nonzero(X: Matrix) -> Vector:
+    return pdist(X)[pdist(X) > 0]
+
+
+EXERCISES = [
+    Exercise(
+        bump_features,
+        "x[:, None] - centers has a row for each input and a column for each center. Put that "
+        "through the formula, then add the ones with np.column_stack.",
+        _bumps,
+        {
+            "You forgot the 2 in 2σ².": lambda x, mu, s: bump_features(x, mu, s / 2**0.5),
+            "σ should be squared in 2σ².": lambda x, mu, s: bump_features(x, mu, s**0.5),
+            "You squared the 2 as well: it is 2σ², not (2σ)².": lambda x, mu, s: bump_features(
+                x, mu, s * 2**0.5
+            ),
+            "You lost the constant. Start with a column of ones.": lambda *a: bump_features(*a)[
+                :, 1:
+            ],
+            "The constant goes first, not last.": lambda *a: np.roll(bump_features(*a), -1, axis=1),
+            "That is a density. A bump has height 1, with no factor in front.": _as_density,
+        },
+    ),
+    Exercise(
+        frugal_model,
+        "With 4 centers, loop over a few bandwidths between 0.2 and 1, and sweep the penalty for "
+        "each. Or find a promising setting with the explorer first.",
+        lambda _: (*workdays(), FOLDS),
+        judge=_judge_frugal,
+        trials=1,
+    ),
+    Exercise(
+        pairwise_squares,
+        "Subtract X.mean(axis=0) from both matrices. Then use the expansion, and finish with "
+        "np.maximum(..., 0).",
+        _near_and_far,
+        judge=_judge_squares,
+        trials=10,
+    ),
+    Exercise(
+        median_trick,
+        "Take the root of squared_distances(X, X), keep the entries above 0, and use np.median.",
+        _with_repeats,
+        {
+            "You counted each row's zero distance to itself.": lambda X: np.median(cdist(X, X)),
+            "Repeated rows are at distance 0. Leave those out too.": lambda X: np.median(pdist(X)),
+            "That is a squared distance. Take roots first.": lambda X: np.median(_nonzero(X) ** 2),
+            "That is the mean, not the median.": lambda X: _nonzero(X).mean(),
+        },
+    ),
+]
