@@ -30,7 +30,7 @@ class Control:
             value=self.start,
             description=self.label,
             style={"description_width": "initial"},
-            layout={"flex": "1 1 260px"},
+            layout={"flex": "1 1 250px", "margin": "2px 36px 2px 2px"},
         )
 
 

@@ -34,7 +34,7 @@ def better_pair(inputs: Any, y: Any, folds: Any) -> list[str]:
     # Greedy: take the best single input, then its best partner. That is 59 tries, not 435.
     line = make_pipeline(MinMaxScaler((-1, 1)), SVC(kernel="linear", C=10))
 
-    def accuracy(columns: list[str]) -> float:
+    def accuracy(columns: Any) -> float:
         return cross_val_score(line, inputs[columns].to_numpy(), y, cv=folds).mean()
 
     best = max(inputs.columns, key=lambda name: accuracy([name]))

@@ -1,0 +1,50 @@
+PYTHON ?= python3
+# To use an environment that already has the packages, such as conda's: make test RUN=python
+RUN = .venv/bin/python
+needs = $(if $(filter .venv/%,$(RUN)),.venv/has-$(1))
+# Two test processes, each with its own threads, would fight over the cores.
+PYTEST = OMP_NUM_THREADS=1 $(RUN) -m pytest
+
+.PHONY: help lab present author test test-browser check notebooks site benchmark
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-13s %s\n", $$1, $$2}' Makefile
+
+lab: $(call needs,course) ## Copy the lessons to my-notebooks/ and open JupyterLab
+	$(RUN) -m pdlib start my-notebooks
+
+present: $(call needs,course) ## The same, as slides
+	$(RUN) -m pdlib start my-notebooks --present
+
+author: $(call needs,course) ## Open the course's own notebooks/, to change them
+	$(RUN) -m jupyterlab --allow-root notebooks
+
+test: $(call needs,course) ## Re-execute the notebooks, and run the unit tests and doctests
+	$(PYTEST) -n 2 --dist loadscope --nbval --nbval-current-env --nbval-sanitize-with tests/nbval.cfg
+
+test-browser: $(call needs,course) $(call needs,browser) site ## Drive JupyterLab, the slides and the site in chromium
+	$(PYTEST) -o addopts= tests/browser
+
+check: $(call needs,check) ## Run ruff and mypy
+	$(RUN) -m ruff check
+	$(RUN) -m ruff format --check
+	$(RUN) -m mypy
+
+notebooks: $(call needs,course) ## Re-execute the notebooks and save their outputs
+	$(RUN) tools/refresh.py
+
+site: $(call needs,site) ## Build the web book in site/ (needs npm)
+	$(RUN) tools/site/build.py
+
+benchmark: $(call needs,benchmark) ## Time pdlib beside its peers
+	$(RUN) tools/benchmark.py
+
+.venv/pyvenv.cfg:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Name one, as in: make lab PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv || { rm -f $@; exit 1; }
+
+# One install serves the lessons and the tests. Other targets add their extra of pyproject.toml.
+.venv/has-course: EXTRAS = present,test
+.venv/has-%: pyproject.toml constraints.txt | .venv/pyvenv.cfg
+	.venv/bin/python -m pip install --quiet --disable-pip-version-check --no-compile -c constraints.txt -e '.[$(or $(EXTRAS),$*)]'
+	@touch $@

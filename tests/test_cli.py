@@ -1,0 +1,57 @@
+"""`pdlib start` copies the lessons and never overwrites a file."""
+
+import os
+
+import pytest
+from lessons import LESSONS
+
+from pdlib import cli
+from pdlib.paths import NOTEBOOKS
+
+FIRST, SECOND, *_ = LESSONS
+
+
+def start(folder):
+    cli.main(["start", str(folder), "--no-open"])
+
+
+def test_copies_every_lesson_into_a_new_folder(tmp_path):
+    folder = tmp_path / "my course" / "week 1"
+    start(folder)
+    assert {file.name: file.read_bytes() for file in folder.iterdir()} == {
+        name: (NOTEBOOKS / name).read_bytes() for name in LESSONS
+    }
+
+
+@pytest.mark.parametrize("work", ["my answers", ""])
+def test_keeps_a_students_file_and_restores_a_missing_one(tmp_path, capsys, work):
+    start(tmp_path)
+    (tmp_path / FIRST).write_text(work)
+    (tmp_path / SECOND).unlink()
+    capsys.readouterr()
+    start(tmp_path)
+    report = capsys.readouterr().out
+    assert (tmp_path / FIRST).read_text() == work and (tmp_path / SECOND).exists()
+    assert f"Kept your {FIRST}" in report and f"Copied {SECOND}" in report
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
+def test_does_not_write_through_a_link(tmp_path):
+    (tmp_path / FIRST).symlink_to(tmp_path / "on an unplugged disk")
+    start(tmp_path)
+    assert not (tmp_path / "on an unplugged disk").exists()
+
+
+def test_a_file_in_place_of_the_folder_is_named_and_kept(tmp_path):
+    (tmp_path / "notes").write_text("mine")
+    with pytest.raises(SystemExit, match=r"Cannot write to .*notes"):
+        start(tmp_path / "notes")
+    assert (tmp_path / "notes").read_text() == "mine"
+
+
+def test_opens_the_first_lesson_in_the_default_folder(tmp_path, monkeypatch):
+    opened = []
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(cli, "open_lab", opened.append)
+    cli.main(["start"])
+    assert [path.resolve() for path in opened] == [tmp_path.resolve() / "my-notebooks" / FIRST]
