@@ -1,0 +1,44 @@
+"""Step through every slide in jupyterlab-deck, as a lecturer would."""
+
+from lessons import each_lesson, slides, tagged
+from playwright.sync_api import expect
+
+SHOWN = ".jp-Cell.jp-deck-mod-onscreen.jp-deck-mod-visible"
+OVERFLOWS = """cells => cells.flatMap(cell => [cell, ...cell.querySelectorAll(
+        "img, table, pre, mjx-container, .cm-scroller, .jp-RenderedHTMLCommon, .jp-OutputArea-child"
+    )]).filter(part => {
+        const box = part.getBoundingClientRect();
+        return box.height > 0 && (
+            box.top < 0 || box.bottom > innerHeight || box.left < 0 || box.right > innerWidth
+            || (part.clientWidth > 0 && part.scrollWidth > part.clientWidth + 2)
+        );
+    }).map(part => part.className || part.tagName)"""
+
+
+@each_lesson
+def test_every_slide_fits_and_shows_something(presenting_lab, page, screenshot, name):
+    presenting_lab.open(page, name)
+    expect(page.locator("body")).to_have_attribute("data-jp-deck-mode", "presenting")
+    presenting_lab.command(page, "notebook:run-all-cells")
+    presenting_lab.command(page, "deck:stop")
+    page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 0")
+    presenting_lab.command(page, "deck:start")
+
+    shown, problems = page.locator(SHOWN), {}
+    for number, cells in enumerate(slides(name), 1):
+        title = cells[0].source.splitlines()[0].lstrip("# ")
+        for _ in cells[1:]:
+            presenting_lab.command(page, "deck:forward")
+        expect(shown).to_have_count(len(cells))
+        expect(shown.first.locator("h1, h2, h3")).to_contain_text(title.split("$")[0].split("`")[0])
+        expect(shown.locator("mjx-container, img, pre, table, li, details").last).to_be_attached()
+        if cells[-1] in tagged(name, "explorer"):
+            expect(shown.locator(".noUi-handle").first).to_be_visible()
+        for option in shown.locator("summary").all():
+            option.click()
+        page.wait_for_timeout(150)
+        screenshot(f"slide-{name[:2]}-{number:02}")
+        if overflowing := shown.evaluate_all(OVERFLOWS):
+            problems[title] = overflowing
+        presenting_lab.command(page, "deck:forward")
+    assert problems == {}
