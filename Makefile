@@ -5,7 +5,7 @@ needs = $(if $(filter .venv/%,$(RUN)),.venv/has-$(1))
 # Two test processes, each with its own threads, would fight over the cores.
 PYTEST = OMP_NUM_THREADS=1 $(RUN) -m pytest
 
-.PHONY: help lab present author test test-browser check notebooks site benchmark
+.PHONY: help lab present author test test-browser test-install test-conda check notebooks site benchmark
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-13s %s\n", $$1, $$2}' Makefile
@@ -24,6 +24,13 @@ test: $(call needs,course) ## Re-execute the notebooks, and run the unit tests a
 
 test-browser: $(call needs,course) $(call needs,browser) site ## Drive JupyterLab, the slides and the site in chromium
 	$(PYTEST) -o addopts= tests/browser
+
+test-install: ## Run the lessons as installed from a wheel and from a git URL
+	tests/install.sh $(PYTHON)
+
+test-conda: ## Run the tests in a new environment from environment.yml (needs micromamba)
+	micromamba create --yes --quiet --prefix "$(CURDIR)/build/conda" --file environment.yml
+	$(MAKE) test RUN=build/conda/bin/python
 
 check: $(call needs,check) ## Run ruff and mypy
 	$(RUN) -m ruff check

@@ -3,6 +3,7 @@
 import re
 import sys
 import time
+from base64 import b64decode
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,8 @@ from nbval.plugin import get_sanitize_patterns
 from pdlib.paths import NOTEBOOKS
 from pdlib.saving import keep_pictures
 
-SANITIZER = NOTEBOOKS.parent / "tests" / "nbval.cfg"
+ROOT = NOTEBOOKS.parent
+SANITIZER = ROOT / "tests" / "nbval.cfg"
 
 
 def _without_timings(outputs: list[Any]) -> list[Any]:
@@ -35,6 +37,8 @@ def refresh(path: Path) -> None:
     for cell, old in zip(notebook.cells, before, strict=True):
         if old and _without_timings(old) == _without_timings(cell.outputs):
             cell.outputs = old
+        if "cover" in cell.metadata.get("tags", []):  # the README's picture
+            (ROOT / "docs" / "cover.png").write_bytes(b64decode(cell.outputs[0].data["image/png"]))
     nbformat.write(notebook, path)
 
 
