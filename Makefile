@@ -44,7 +44,7 @@ site: $(call needs,site) ## Build the web book in site/ (needs npm)
 	$(RUN) tools/site/build.py
 
 benchmark: $(call needs,benchmark) ## Time pdlib beside its peers
-	$(RUN) tools/benchmark.py
+	$(RUN) -m tools.benchmark $(ARGS)
 
 .venv/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Name one, as in: make lab PYTHON=python3.12")'

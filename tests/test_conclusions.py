@@ -32,7 +32,7 @@ def test_1_a_line_has_the_wrong_shape_and_can_still_overfit():
     predicted, real = read(1, "predicted# GW, real#")
     assert predicted < real - 2
     assert read(1, "the line removes#") < 5
-    assert read(1, "two days: error#") > 3 * read(1, "whole summer: error#")
+    assert read(1, "2 days of 2012: error#") > 3 * read(1, "60 days of 2012: error#")
 
 
 def test_2_training_error_falls_toward_a_floor():
@@ -44,6 +44,7 @@ def test_2_training_error_falls_toward_a_floor():
 def test_2_the_kind_of_day_matters_and_the_interaction_hardly_does():
     alone, workday, interaction = read(2, r"only:#\s+\+ workday:#\s+\+ interaction:#")
     assert workday < alone / 2 and 0 <= workday - interaction < 0.003
+    assert read(2, "weight:#") < 0
 
 
 def test_3_the_holdout_exposes_overfitting_and_picks_degree_5_by_luck():
@@ -53,17 +54,19 @@ def test_3_the_holdout_exposes_overfitting_and_picks_degree_5_by_luck():
     assert read(3, "degree 5 wins#") < 50
 
 
-def test_3_ten_folds_choose_degree_4_and_flatter_it():
+def test_3_ten_folds_choose_degree_4_and_flatter_a_model_that_knows_the_date():
     assert read(3, "first met by degree#") == 4
-    assert read(3, "all days, shuffled:#") < read(3, "in blocks:#")
-    assert read(3, "250, shuffled:#") < read(3, "in order:#")
+    shuffled, by_year = read(3, "all days, shuffled##"), read(3, "against year##")
+    assert 1 < by_year[0] / shuffled[0] < 1.03 and by_year[1] / shuffled[1] > 1.1
+    assert read(3, "250, shuffled#") < read(3, "in order#")
     assert read(3, "where chosen#") < read(3, "fresh days#")
 
 
 def test_4_a_penalty_rescues_degree_100_only_within_the_data():
-    assert read(3, "all days, shuffled:#") < read(4, r"best λ = [\d.]+:#") < 0.17
+    assert read(3, "all days, shuffled#") < read(4, r"best λ = [\d.]+:#") < 0.17
     assert read(4, "(?m)^# local minima") > 1
     assert read(4, "predicts#") > 100
+    assert max(read(4, "\ndegree 4#####")) < 0.16 < 1e4 < max(read(4, "100, ridge#####"))
     assert read(4, "penalized; training error#") > 10 * read(4, "free; training error#")
     assert read(4, "peak is at k =#") == 15
     assert read(4, "before it#") < read(4, "after it#")
@@ -77,10 +80,11 @@ def test_5_many_narrow_bumps_overfit_and_width_cures_what_a_penalty_cannot():
     assert weak[1] > strong[1]
 
 
-def test_5_sampled_centers_lose_when_few_and_k_means_leads_when_many():
+def test_5_the_grid_wins_with_few_centers_and_k_means_with_many():
     few, many = read(5, "\n25####"), read(5, "\n100####")
-    assert few[1] == max(few) and few[0] == few[2] == min(few)
+    assert few[1] == max(few) and few[0] == min(few)
     assert max(many[2:]) < min(many[:2])
+    assert read(5, "against year:#") > 1.3 * many[2]
 
 
 def test_6_the_winner_of_validation_does_not_win_the_heat_wave():
@@ -100,6 +104,6 @@ def test_7_nothing_clearly_beats_the_line_on_tumors_but_a_kernel_does_on_demand(
     assert len(tumors) == 15
     assert all(abs(held - tumors[0][1]) < 1 for _, held in tumors)
     assert memorized[0] == 100 and memorized[1] < min(held for _, held in tumors)
-    assert kernel[1] > line[1] + 20
+    assert kernel[1] > line[1] + 20 and line[1] < read(7, "'no' scores#") + 6
     assert len(set(re.findall(r"θ = .*", text))) == 1  # three routes, one boundary
     assert 95 < read(7, "nested#") < read(7, "best cell#")

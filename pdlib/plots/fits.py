@@ -77,7 +77,8 @@ def plot_data(
     if held is None:
         dots(ax, *one_input(X, y))
     else:
-        dots(ax, *one_input(X, y), TRAIN, "o", "training")
+        training = dots(ax, *one_input(X, y), TRAIN, "o", "training")
+        training.set_zorder(2.5 if len(training.get_xdata()) < 30 else 2)  # a few must not drown
         dots(ax, *one_input(*held), VALIDATION, "^", "validation")
         ax.legend(loc="upper center", markerscale=1.6)
     name_axes(ax, name_of(X, "x"), name_of(y, "y"))

@@ -13,7 +13,11 @@ autodoc_typehints = "none"
 napoleon_use_ivar = True
 
 html_theme = "sphinx_book_theme"
-html_theme_options = {"use_download_button": False, "footer_content_items": []}
+html_theme_options = {
+    "use_download_button": False,
+    "footer_content_items": [],
+    "navbar_persistent": [],
+}
 html_static_path = ["static"]
 html_css_files = ["book.css"]
 html_copy_source = False

@@ -1,14 +1,7 @@
-"""Time pdlib beside its peers, in one run, and check that their answers agree.
+"""The numerical jobs of the benchmark."""
 
-Run it with `make benchmark`. The method is described in docs/performance.md.
-"""
-
-import argparse
-import time
 import tracemalloc
-import warnings
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -16,22 +9,10 @@ from himalaya.kernel_ridge import KernelRidgeCV
 from himalaya.ridge import RidgeCV as HimalayaRidgeCV
 from sklearn import kernel_ridge, linear_model, metrics, model_selection, pipeline, preprocessing
 from sklearn.svm import SVC
-from threadpoolctl import threadpool_limits
 
 import pdlib
 from pdlib.features import Scaling
-
-
-@dataclass
-class Job:
-    """One piece of work, done both ways. `agree` compares the two answers."""
-
-    name: str
-    peer: str
-    target: float | None
-    ours: Callable[[], Any]
-    theirs: Callable[[], Any]
-    agree: Callable[[Any, Any], bool] = lambda a, b: np.allclose(a, b, rtol=1e-5, atol=1e-9)
+from tools.benchmark.race import Job
 
 
 def scaled(X: Any) -> Any:
@@ -182,43 +163,3 @@ def svm_jobs() -> Iterator[Job]:
     yield job(sizes, tumors["label"].to_numpy())
     yield job(pdlib.polynomial_features(sizes, 10), tumors["label"].to_numpy())
     yield job(pdlib.polynomial_features(inputs, 3), np.where(table["demand"] > 5, 1, -1))
-
-
-def race(job: Job) -> tuple[float, float, bool]:
-    """Return each side's best time over alternating runs, and whether the answers agree."""
-    times: list[list[float]] = [[], []]
-    answers = [None, None]
-    while len(times[0]) < 2 or (len(times[0]) < 30 and sum(map(sum, times)) < 3):
-        for side, work in enumerate([job.ours, job.theirs]):
-            start = time.perf_counter()
-            answers[side] = work()
-            times[side].append(time.perf_counter() - start)
-    return min(times[0]), min(times[1]), bool(job.agree(*answers))
-
-
-GROUPS = {"daily": daily_jobs, "kernels": kernel_jobs, "svm": svm_jobs}
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=GROUPS)
-    parser.add_argument("--threads", type=int, default=1, help="0 keeps the machine's default")
-    arguments = parser.parse_args()
-    warnings.filterwarnings("ignore", module="himalaya")  # it suggests other solvers
-    print("| Job | Peer | pdlib | Peer's time | Ratio | Target |\n|---|---|--:|--:|--:|--:|")
-    failures = []
-    with threadpool_limits(arguments.threads or None):
-        for group in [arguments.only] if arguments.only else GROUPS:
-            for job in GROUPS[group]():
-                ours, theirs, agree = race(job)
-                target = f"{job.target}x" if job.target else ""
-                times = f"{ours * 1e3:,.1f} ms | {theirs * 1e3:,.1f} ms | {theirs / ours:.1f}x"
-                print(f"| {job.name} | {job.peer} | {times} | {target} |", flush=True)
-                if not agree:
-                    failures.append(job.name)
-    if failures:
-        raise SystemExit(f"The answers differ: {'; '.join(failures)}")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,0 +1,40 @@
+"""Time pdlib beside its peers, in one run, and check that their answers agree.
+
+Run it with `make benchmark`. The method is described in docs/performance.md.
+"""
+
+import argparse
+import warnings
+
+from threadpoolctl import threadpool_limits
+
+from tools.benchmark.explorers import explorer_jobs
+from tools.benchmark.numerics import daily_jobs, kernel_jobs, svm_jobs
+from tools.benchmark.race import race
+
+GROUPS = {"daily": daily_jobs, "kernels": kernel_jobs, "svm": svm_jobs, "explorers": explorer_jobs}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=GROUPS)
+    parser.add_argument("--threads", type=int, default=1, help="0 keeps the machine's default")
+    arguments = parser.parse_args()
+    warnings.filterwarnings("ignore", module="himalaya")  # it suggests other solvers
+    print("| Job | Peer | pdlib | Peer's time | Ratio | Target |\n|---|---|--:|--:|--:|--:|")
+    failures = []
+    with threadpool_limits(arguments.threads or None):
+        for group in [arguments.only] if arguments.only else GROUPS:
+            for job in GROUPS[group]():
+                ours, theirs, agree = race(job)
+                target = f"{job.target}x" if job.target else ""
+                times = f"{ours * 1e3:,.1f} ms | {theirs * 1e3:,.1f} ms | {theirs / ours:.1f}x"
+                print(f"| {job.name} | {job.peer} | {times} | {target} |", flush=True)
+                if not agree:
+                    failures.append(job.name)
+    if failures:
+        raise SystemExit(f"The answers differ: {'; '.join(failures)}")
+
+
+if __name__ == "__main__":
+    main()

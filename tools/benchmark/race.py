@@ -1,0 +1,32 @@
+"""A job done two ways, and how it is timed."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+
+@dataclass
+class Job:
+    """One piece of work, done both ways. `agree` compares the two answers."""
+
+    name: str
+    peer: str
+    target: float | None
+    ours: Callable[[], Any]
+    theirs: Callable[[], Any]
+    agree: Callable[[Any, Any], bool] = lambda a, b: np.allclose(a, b, rtol=1e-5, atol=1e-9)
+
+
+def race(job: Job) -> tuple[float, float, bool]:
+    """Return each side's best time over alternating runs, and whether the answers agree."""
+    times: list[list[float]] = [[], []]
+    answers = [None, None]
+    while len(times[0]) < 2 or (len(times[0]) < 30 and sum(map(sum, times)) < 3):
+        for side, work in enumerate([job.ours, job.theirs]):
+            start = time.perf_counter()
+            answers[side] = work()
+            times[side].append(time.perf_counter() - start)
+    return min(times[0]), min(times[1]), bool(job.agree(*answers))
