@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, RegressorMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
@@ -61,6 +62,9 @@ def _inputs(estimator: BaseEstimator, X: Any, reset: bool) -> Matrix:
             "X needs a column for each input, but it is 1-D. Reshape your data: "
             'table[["temperature"]] or x.reshape(-1, 1).'
         )
+    names = getattr(estimator, "feature_names_in_", ())
+    if not reset and len(names) == 1 and not hasattr(X, "columns") and np.shape(X)[1:] == (1,):
+        X = pd.DataFrame(X, columns=names)  # one input cannot be out of order, so do not warn
     return checks.matrix(validate_data(estimator, X, reset=reset, ensure_all_finite=False))
 
 

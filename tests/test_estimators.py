@@ -168,3 +168,8 @@ def test_fitting_leaves_its_arguments_alone(model):
     X, y = examples(2)
     fitted(model, X, y).predict(X)
     assert_array_equal(np.c_[X, y], np.column_stack(examples(2)))
+
+
+def test_a_model_of_one_named_input_predicts_plain_numbers_without_a_warning():
+    model = PolynomialRegression(1).fit(pd.DataFrame({"temperature": [10, 20]}), [1, 2])
+    assert_allclose(model.predict([[30]]), [3])

@@ -8,7 +8,7 @@ import pytest
 from lessons import LESSONS, tagged
 from scipy.spatial.distance import cdist
 from sklearn.model_selection import KFold
-from wrong_answers import WRONG
+from wrong_answers import WRONG, expansion
 
 from pdlib.classroom import check, hint, solution
 from pdlib.classroom.checking import verdict
@@ -25,6 +25,10 @@ each_exercise = pytest.mark.parametrize("name", EXERCISES)
 def reply(name, function):
     function.__name__ = name
     return verdict(function)
+
+
+def centered_distances(X):
+    return np.sqrt(np.maximum(0, expansion(X - X.mean(axis=0), X - X.mean(axis=0))))
 
 
 def names_at_the_top(lesson):
@@ -76,7 +80,13 @@ def test_wrong_answers_get_the_right_reply(name):
         ("kfold_indices", lambda m, k: KFold(k, shuffle=True, random_state=1).split(range(m))),
         ("pairwise_squares", lambda X, Z: cdist(X, Z) ** 2),
         ("cubic_features", lambda x: -np.vander(x, 4) * np.sqrt([1, 3, 3, 1])),
-        ("taming_penalty", lambda *_: 0.3),
+        ("taming_penalty", lambda *_: 3e-5),
+        (
+            "kfold_indices",
+            lambda m, k: [(np.arange(m) % k != j, np.arange(m) % k == j) for j in range(k)],
+        ),
+        ("cubic_features", lambda x: np.vander(x, 4) * [1, 1.732, 1.732, 1]),
+        ("median_trick", lambda X: np.median((D := centered_distances(X))[D > 0])),
         ("mean_squared_error", lambda p, y: np.mean(np.subtract(p, y, out=p) ** 2)),
     ],
 )
@@ -105,6 +115,12 @@ def test_a_missing_return_and_changed_arguments_are_named():
 
     assert "`return` missing" in verdict(scale)
     assert "Keep its arguments" in reply("scale", lambda only: only)
+
+
+def test_reading_the_notebooks_data_by_mistake_is_named():
+    notebook = {"targets": np.zeros(502), "np": np}
+    exec("def mean_squared_error(p, y): return np.mean((p - targets) ** 2)", notebook)
+    assert "uses the notebook's `targets`" in verdict(notebook["mean_squared_error"])
 
 
 def test_misuse_of_check_is_explained():

@@ -9,7 +9,7 @@ from lessons import LESSONS, each_lesson, has_picture, printed, slides, tagged
 from pdlib.paths import NOTEBOOKS
 
 NUMBER = r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?(?:e[+-]?\d+)?%?"
-# Whole numbers in the prose that are facts or examples, not results.
+# Whole numbers in the prose that are years, not results.
 NOT_RESULTS = {"2012", "2013", "2014"}
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
+from sklearn.model_selection import StratifiedKFold
 from sklearn.svm import SVC
 
 from pdlib import PolynomialRegression, RBFRegression, load_peak_demand, plots, sweep
@@ -28,6 +29,7 @@ CALLS = {
     "plot_counts": (pd.Series([1, 1, 3]), "count"),
     "plot_heatmap": (pd.DataFrame(np.eye(3)), "value"),
     "plot_matrix": (np.eye(3),),
+    "plot_splits": (StratifiedKFold(3), LABELS),
     "plot_classes": (PAIR, LABELS),
     "plot_boundary": (SVC().fit(PAIR, LABELS), PAIR, LABELS),
     "plot_surface": (RBFRegression().fit(PAIR, y), PAIR, y),

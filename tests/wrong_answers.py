@@ -52,6 +52,7 @@ WRONG = {
         "sign": lambda F, y, t: 2 * F.T @ (y - F @ t),
     },
     "least_squares": {
+        "scaled": lambda x, y: PolynomialRegression(1).fit(x[:, None], y).theta_,
         "reversed": lambda x, y: np.polyfit(x, y, 1),
         "lost the constant": lambda x, y: lstsq(x[:, None], y, rcond=None)[0],
     },
@@ -84,7 +85,7 @@ WRONG = {
         "saw the held rows": lambda d, X, y, _, held: holdout(d, X, y, slice(None), held),
         "training error": lambda d, X, y, train, _: holdout(d, X, y, train, train),
     },
-    "lucky_seed": {"not training errors": lambda X, y: 0, "Return the seed": lambda X, y: 0.145},
+    "lucky_seed": {"other seeds": lambda X, y: 0, "Return the seed": lambda X, y: 0.145},
     "kfold_indices": {
         "remainder": lambda m, k: with_rest(m, np.arange(m // k * k).reshape(k, -1)),
         "both train and held": lambda m, k: [(range(m), range(i, m, k)) for i in range(k)],
@@ -109,8 +110,8 @@ WRONG = {
         "every entry": lambda F, y, lam: solve(F.T @ F + lam, F.T @ y),
     },
     "taming_penalty": {
-        "still overfits": lambda *_: 1e-10,
-        "training error is too high": lambda *_: 10,
+        "finer grid": lambda *_: 1e-6,
+        "idxmin": lambda *_: 0.1575,
         "logarithm": lambda *_: -0.5,
     },
     "bump_features": {
@@ -119,18 +120,20 @@ WRONG = {
         "Wrong shape": lambda x, c, s: np.c_[x**0, bumps(x, c, 2 * s**2)].T,
     },
     "frugal_model": {
-        "at most 4": lambda *_: RBFRegression(10),
-        "Search σ and λ": lambda *_: RBFRegression(4, 0.05),
-        "cannot be fitted": lambda *_: RBFRegression(4, 0),
+        "at most 3": lambda *_: RBFRegression(4),
+        "Search σ and λ": lambda *_: RBFRegression(3),
+        "cannot be fitted": lambda *_: RBFRegression(3, 0),
     },
     "pairwise_squares": {
         "Leave them squared": lambda X, Z: cdist(X, Z),
         "Far from the origin": lambda X, Z: np.maximum(0, expansion(X, Z)),
+        "different amounts": lambda X, Z: expansion(X - X.mean(0), Z - Z.mean(0)),
         "NaN": lambda X, Z: expansion(X - X.mean(0), Z - X.mean(0)),
     },
     "median_trick": {
         "to itself": lambda X: np.median(cdist(X, X)),
-        "Repeated rows": lambda X: np.median(pdist(X)),
+        "repeat": lambda X: np.median(pdist(X)),
+        "roots": lambda X: np.median((D := pdist(X, "sqeuclidean"))[D > 0]),
     },
     "cubic_features": {
         "plain monomials": lambda x: np.vander(x, 4),
@@ -156,12 +159,13 @@ WRONG = {
         "only the mistakes": lambda t, b, F, y, lam: pull(t, b, F, y, 0) + 2 * lam * t,
         "2λθ": lambda t, b, F, y, lam: pull(t, b, F, y, 1) + lam * t,
     },
-    "to_svc": {
-        "λ/2": lambda lam, s: (1 / lam, 0.5 / s**2),
-        "forgot the 2": lambda lam, s: (0.5 / lam, 1 / s**2),
+    "from_svc": {
+        "λ/2": lambda C, gamma: (1 / C, (2 * gamma) ** -0.5),
+        "forgot the 2": lambda C, gamma: (0.5 / C, gamma**-0.5),
     },
     "better_pair": {
         "different things": lambda *_: ("mean area", "mean radius"),
-        "two column names": lambda *_: [0, 1],
+        "two column names": lambda *_: "worst area",
+        "'worst_smoothness'": lambda *_: ["worst area", "worst_smoothness"],
     },
 }

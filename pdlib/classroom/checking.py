@@ -10,12 +10,14 @@ from copy import deepcopy
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from pdlib import checks
 from pdlib.classroom.exercise import Exercise, Wrong, compare, numbers, same
 from pdlib.classroom.exercises import EXERCISES
 
 Answer = Callable[..., Any]
+ARRAYS = np.ndarray, pd.Series, pd.DataFrame
 
 
 def _find(answer: Answer | str) -> Exercise:
@@ -40,6 +42,14 @@ def _failure(function: Answer, error: Exception) -> str:
     return f"Your code failed at line {own[-1].lineno}:\n    {own[-1].line}\n  {message}"
 
 
+def _borrowed(function: Answer) -> list[str]:
+    """Name the notebook's data that `function` reads. It is not the data under test."""
+    steps, notebook = dis.get_instructions(function), function.__globals__
+    names = {step.argval for step in steps if step.opname == "LOAD_GLOBAL"}
+    data = sorted(name for name in names if isinstance(notebook.get(name), ARRAYS))
+    return [f"It uses the notebook's `{name}`, which is not one of its arguments." for name in data]
+
+
 def _diagnose(exercise: Exercise, result: Any, arguments: tuple[Any, ...]) -> None:
     got, expected = numbers(result), exercise.solution(*deepcopy(arguments))
     if not same(got, expected):
@@ -62,20 +72,23 @@ def verdict(function: Answer) -> str:
             if result is None or result is ...:
                 if _is_empty(function):
                     return f"{name}: not attempted yet. Replace the ... with your code."
-                raise Wrong("It returns nothing. Is `return` missing?")
+                raise Wrong("It returns nothing. Is `return` missing, or never reached?")
             if exercise.judge:
                 remark = exercise.judge(result, *arguments)
             else:
                 _diagnose(exercise, result, arguments)
     except Wrong as wrong:
-        return f"✗ {name}: not yet. {wrong}\n  For help, run hint({name}) or solution({name})."
+        lines = [f"✗ {name}: not yet. {wrong}", *_borrowed(function)]
+        return "\n  ".join([*lines, f"For help, run hint({name}) or solution({name})."])
     return f"✓ {name}: correct. {remark or ''}".rstrip()
 
 
 def check(function: Answer) -> None:
     """Run your function on several inputs, and say whether it is right or what went wrong."""
-    if isinstance(function, str):
-        raise ValueError("Pass the function itself, without quotes: check(name).")
+    if not inspect.isfunction(function):
+        raise ValueError(
+            "Pass your function itself, without calling it or quoting it: check(name)."
+        )
     print(verdict(function))
 
 

@@ -46,7 +46,9 @@ def numbers(answer: Any) -> Any:
         array = np.asarray(answer, dtype=float)
     except (TypeError, ValueError):
         kind = type(answer).__name__
-        raise Wrong(f"It returns a {kind} that is not a number or an array of numbers.") from None
+        raise Wrong(
+            f"Return one number or one array of numbers. Yours is a {kind} that is neither."
+        ) from None
     if not np.isfinite(array).all():
         raise Wrong("The answer holds NaN or infinity. Look for 0 / 0, or a negative under a root.")
     return array

@@ -6,6 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
+from numpy.typing import ArrayLike
+from sklearn.model_selection import check_cv
 
 from pdlib.features import rbf_features
 from pdlib.plots.style import DATA, GREEN, INK, SHADE, TRAIN, VALIDATION, axes_or_new, panels
@@ -25,17 +27,24 @@ def plot_sketch(*, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def plot_splits(cv: Any, rows: int = 50, *, ax: Axes | None = None) -> Axes:
-    """Show which of `rows` examples each split of the splitter `cv` trains and validates on."""
-    splits = list(cv.split(np.arange(rows)))
+def plot_splits(cv: Any, y: ArrayLike | None = None, *, ax: Axes | None = None) -> Axes:
+    """Show which examples each split trains and validates on. `cv` is as for `sweep`.
+
+    The examples are those with the targets `y`, or else 50 made-up ones.
+    """
+    y = np.arange(50) % 2 if y is None else np.asarray(y)
+    splits = list(check_cv(cv).split(y, y))
+    rows = max(len(y), *(1 + max(np.max(train), np.max(held)) for train, held in splits))
     ax = panels(1, height=1.6 + 0.4 * min(len(splits), 6))[0] if ax is None else ax
     roles = np.zeros((len(splits), rows))
     for role, (train, held) in zip(roles, splits, strict=True):
         role[train], role[held] = 1, 2
     colors = {"unused": SHADE, "training": TRAIN, "validation": VALIDATION}
     palette = ListedColormap(list(colors.values()))
-    ax.pcolormesh(roles, cmap=palette, vmin=0, vmax=2, edgecolors="white", linewidth=1)
-    ax.plot(*(np.argwhere(roles == 2) + 0.5).T[::-1], "^", color="white", ms=5, mew=0)
+    ax.pcolormesh(roles, cmap=palette, vmin=0, vmax=2, edgecolors="white", linewidth=50 / rows)
+    ax.plot(
+        *(np.argwhere(roles == 2) + 0.5).T[::-1], "^", color="white", ms=250 / max(rows, 50), mew=0
+    )
     ax.set_yticks(np.arange(len(splits)) + 0.5, map(str, range(1, len(splits) + 1)))
     ax.set(xlabel="examples, in date order", ylabel="split", xticks=[], ylim=(len(splits), 0))
     keys = [Patch(color=color, label=name) for name, color in colors.items()][int(roles.min()) :]

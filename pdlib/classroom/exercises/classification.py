@@ -25,15 +25,13 @@ def hinge_subgradient(
     return -features[short].T @ y[short] + 2 * penalty * theta
 
 
-def to_svc(penalty: float, bandwidth: float) -> tuple[float, float]:
-    # Dividing our objective by 2λ gives SVC's. Its kernel is exp(-γ‖x - z‖²).
-    return 1 / (2 * penalty), 1 / (2 * bandwidth**2)
+def from_svc(C: float, gamma: float) -> tuple[float, float]:
+    # Solve C = 1 / 2λ for λ, and γ = 1 / 2σ² for σ.
+    return 1 / (2 * C), 1 / np.sqrt(2 * gamma)
 
 
-def better_pair(inputs: Any, y: Any, folds: Any) -> list[str]:
+def better_pair(line: Any, inputs: Any, y: Any, folds: Any) -> list[str]:
     # Greedy: take the best single input, then its best partner. That is 59 tries, not 435.
-    line = make_pipeline(MinMaxScaler((-1, 1)), SVC(kernel="linear", C=10))
-
     def accuracy(columns: Any) -> float:
         return cross_val_score(line, inputs[columns].to_numpy(), y, cv=folds).mean()
 
@@ -54,14 +52,16 @@ def _mistakes_only(theta: Vector, b: float, features: Matrix, y: Vector, penalty
 def _tumors(_: object) -> tuple[Any, ...]:
     tumors = load_tumors()
     folds = StratifiedKFold(5, shuffle=True, random_state=0)
-    return tumors.drop(columns="label"), tumors["label"], folds
+    line = make_pipeline(MinMaxScaler((-1, 1)), SVC(kernel="linear", C=100))
+    return line, tumors.drop(columns="label"), tumors["label"], folds
 
 
-def _judge_pair(answer: Any, inputs: Any, y: Any, folds: Any) -> str:
+def _judge_pair(answer: Any, line: Any, inputs: Any, y: Any, folds: Any) -> str:
     names = list(map(str, np.ravel(np.array(answer, object))))
-    if len(names) != 2 or not set(names) <= set(inputs.columns):
+    if len(names) != 2:
         raise Wrong('Return two column names, such as ["mean area", "mean texture"].')
-    line = make_pipeline(MinMaxScaler((-1, 1)), SVC(kernel="linear", C=10))
+    if unknown := set(names) - set(inputs.columns):
+        raise Wrong(f"No input is named {min(unknown)!r}. See inputs.columns.")
     accuracy = cross_val_score(line, inputs[names].to_numpy(), y, cv=folds).mean()
     if accuracy < 0.95:
         raise Wrong(f"That pair scores {accuracy:.1%}. Try inputs that measure different things.")
@@ -109,15 +109,14 @@ EXERCISES = [
         },
     ),
     Exercise(
-        to_svc,
-        "Divide our objective by whatever leaves ½ in front of ‖θ‖². For gamma, compare the two "
-        "exponents.",
+        from_svc,
+        "Solve the first two rows of the table for λ and σ. The second needs a square root.",
         lambda rng: tuple(rng.uniform(0.1, 0.4, 2)),
         {
-            "C = 1/λ belongs to texts that write λ/2.": lambda p, s: to_svc(p / 2, s),
-            "You forgot the 2 in 2σ².": lambda p, s: to_svc(p, s / 2**0.5),
-            "σ should be squared in 2σ².": lambda p, s: to_svc(p, s**0.5),
-            "The order is (C, gamma).": lambda *a: to_svc(*a)[::-1],
+            "λ = 1/C belongs to texts that write λ/2.": lambda C, g: from_svc(C / 2, g),
+            "You forgot the 2 in 2σ².": lambda C, g: from_svc(C, g / 2),
+            "That is σ². Take its root.": lambda C, g: (1 / (2 * C), 1 / (2 * g)),
+            "The order is (penalty, bandwidth).": lambda *a: from_svc(*a)[::-1],
         },
     ),
     Exercise(

@@ -52,15 +52,19 @@ def _judge_seed(answer: Any, X: Any, y: Any) -> str:
     low, high = sweep(PolynomialRegression(), "degree", [4, 25], X, y, split)["validation"]
     scores = f"With seed {seed:.0f}, degree 25 scores {high:.3g} and degree 4 scores {low:.3g}."
     if high >= low:
-        raise Wrong(f"{scores} Compare validation errors, not training errors.")
-    return f"{scores} Whoever picks the split can pick the winner."
+        raise Wrong(f"{scores} Those are its validation errors. Try other seeds.")
+    hottest = X.to_numpy()[next(split.split(X))[1]].max()
+    return f"{scores} It validates nothing above {hottest} °C, so it misses the wild end."
 
 
 def _judge_folds(answer: Any, m: int, k: int) -> None:
     try:
-        pairs = [(list(map(int, train)), list(map(int, held))) for train, held in answer]
-    except (TypeError, ValueError):
-        raise Wrong("Return a list of (train, held) pairs, each part an array of rows.") from None
+        rows = np.arange(m)  # indexing accepts row numbers and Boolean masks alike
+        pairs = [(list(rows[list(train)]), list(rows[list(held)])) for train, held in answer]
+    except (TypeError, ValueError, IndexError):
+        raise Wrong(
+            "Return (train, held) pairs, each part whole numbers from 0 to m - 1."
+        ) from None
     if len(pairs) != k:
         raise Wrong(f"With k = {k} there should be {k} pairs, not {len(pairs)}.")
     if any(set(train) & set(held) for train, held in pairs):

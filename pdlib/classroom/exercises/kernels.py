@@ -47,7 +47,7 @@ def _judge_cubic(answer: Any, x: Vector) -> None:
         raise Wrong("Those are plain monomials. The expansion has coefficients too.")
     if same(K, 1 + 9 * products + 9 * products**2 + products**3):
         raise Wrong("Your 3 is counted twice, once for x and once for z. Use its root.")
-    if not same(K, (products + 1) ** 3):
+    if not np.allclose(K, (products + 1) ** 3, rtol=1e-3, atol=1e-2):  # 1.732 will do for √3
         raise Wrong("Their dot products are not (xz + 1)³. Expand that, and match term by term.")
 
 
@@ -59,6 +59,11 @@ def _weights(rng: np.random.Generator) -> tuple[Any, ...]:
 def _examples(rng: np.random.Generator) -> tuple[Any, ...]:
     X, new = np.split(rng.uniform(-1, 1, (rng.integers(12, 16), 2)), [8])
     return X, rng.normal(6, 1, 8), new, rng.uniform(0.3, 0.7), rng.uniform(0.1, 0.5)
+
+
+def _by_estimator(X: Matrix, y: Vector, new: Matrix, bandwidth: float, penalty: float) -> Vector:
+    model = KernelRidge(bandwidth=bandwidth, penalty=penalty, free_intercept=False)
+    return model.fit(X, y).predict(new)
 
 
 def _two_inputs(_: object) -> tuple[Any, ...]:
@@ -112,6 +117,7 @@ EXERCISES = [
             "Those are predictions at X. Predict at new.": lambda X, y, _, *a: kernel_predict(
                 X, y, X, *a
             ),
+            "KernelRidge scales its inputs, and this exercise does not.": _by_estimator,
             "That is α. Use it to predict at new.": lambda X, y, _, s, penalty: np.linalg.solve(
                 rbf_kernel(X, X, s) + penalty * np.eye(len(X)), y
             ),

@@ -6,7 +6,8 @@ import numpy as np
 
 from pdlib.checks import Matrix, Vector
 from pdlib.classroom.exercise import Exercise, Wrong, one_number
-from pdlib.classroom.exercises.common import regression, some_workdays
+from pdlib.classroom.exercises.common import regression, some_workdays, workdays
+from pdlib.features import Scaling
 
 
 def mean_squared_error(predictions: Vector, y: Vector) -> float:
@@ -51,10 +52,15 @@ def _judge_comfort(answer: Any, x: Vector, y: Vector) -> str:
     yours, lowest = (1 - np.corrcoef(abs(x - each), y)[0, 1] ** 2 for each in (c, best))
     if yours > 1.02 * lowest:
         raise Wrong(
-            f"On a test input, c = {c:.1f} has {yours / lowest - 1:.0%} more error than "
+            f"In a test climate, c = {c:.1f} has {yours / lowest - 1:.0%} more error than "
             f"c = {best:.1f}. Refit both weights for each c, in steps of 0.5 or less."
         )
-    return "You have made a line bend by changing its input. The next lesson builds on that."
+    x, y = (np.ravel(part) for part in workdays())
+    c = comfort_point(x, y)
+    error = y.var() * (1 - np.corrcoef(abs(x - c), y)[0, 1] ** 2)
+    return (
+        f"On our workdays, c = {c:.0f} °C gives an error of {error:.3f}. A new input bent the line."
+    )
 
 
 EXERCISES = [
@@ -92,6 +98,9 @@ EXERCISES = [
         some_workdays,
         {
             "The order is reversed: the intercept comes first.": lambda *a: least_squares(*a)[::-1],
+            "That is `theta_`, which is for the input scaled to [-1, 1].": lambda x, y: (
+                least_squares(Scaling.learn(x)(x), y)
+            ),
             "You lost the constant. Add a column of ones.": lambda x, y: [x @ y / (x @ x)],
             "You lost the constant, so the line must pass through 0.": lambda x, y: x @ y / (x @ x),
         },

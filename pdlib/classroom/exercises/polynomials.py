@@ -17,13 +17,14 @@ def scale(train: Vector, new: Vector) -> Vector:
     return 2 * (new - low) / (high - low) - 1
 
 
-def first_wild_degree(x: Vector, y: Vector) -> int:
+def first_wild_degree(x: Vector, y: Vector) -> int | None:
     # A fit is tame at its training inputs. It goes wild between them, so look there.
+    # With fewer days the gaps are wider, and that tends to happen at a lower degree.
     grid = np.linspace(x.min(), x.max(), 500).reshape(-1, 1)
-    degree = 1
-    while PolynomialRegression(degree).fit(x.reshape(-1, 1), y).predict(grid).min() >= 0:
-        degree += 1
-    return degree
+    for degree in range(1, 101):
+        if PolynomialRegression(degree).fit(x.reshape(-1, 1), y).predict(grid).min() < 0:
+            return degree
+    return None
 
 
 def monomials(x: Vector, degree: int) -> list[float]:
@@ -41,6 +42,10 @@ def largest_degree(n: int, limit: int) -> int:
     while math.comb(n + degree + 1, degree + 1) <= limit:  # would one more degree still fit?
         degree += 1
     return degree
+
+
+def _wild_plus(offset: int, x: Vector, y: Vector) -> int:
+    return (first_wild_degree(x, y) or 0) + offset
 
 
 def _judge_monomials(answer: Any, x: Vector, degree: int) -> None:
@@ -89,12 +94,12 @@ EXERCISES = [
     ),
     Exercise(
         first_wild_degree,
-        "Loop over the degrees from 1. Fit PolynomialRegression(degree) to x.reshape(-1, 1), "
+        "Loop over degrees 1 to 100. Fit PolynomialRegression(degree) to x.reshape(-1, 1), "
         "predict on the grid, also reshaped, and stop when the lowest prediction is below 0.",
         some_workdays,
         {
-            "That is the last tame degree. Return the next.": lambda *a: first_wild_degree(*a) - 1,
-            "One too high: the degree before is wild too.": lambda *a: first_wild_degree(*a) + 1,
+            "That is the last tame degree. Return the next.": lambda *a: _wild_plus(-1, *a),
+            "One too high: the degree before is wild too.": lambda *a: _wild_plus(1, *a),
         },
     ),
     Exercise(

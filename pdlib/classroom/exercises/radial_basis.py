@@ -19,14 +19,13 @@ def bump_features(x: Vector, centers: Vector, bandwidth: float) -> Matrix:
     return np.column_stack([np.ones(len(x)), bumps])
 
 
-def frugal_model(X: Any, y: Any, folds: Any) -> RBFRegression | None:
-    for centers in range(1, 11):
-        for bandwidth in [0.2, 0.3, 0.5, 0.7, 1.0]:  # σ and λ are searched together
-            model = RBFRegression(centers, bandwidth)
-            errors = sweep(model, "penalty", np.logspace(-4, 1, 6), X, y, cv=folds)["validation"]
-            if errors.min() < 0.158:
-                return RBFRegression(centers, bandwidth, penalty=errors.idxmin())
-    return None
+def frugal_model(X: Any, y: Any, folds: Any) -> RBFRegression:
+    scores = {}
+    for bandwidth in np.arange(2, 11) / 10:  # σ and λ are searched together
+        model = RBFRegression(3, bandwidth)
+        errors = sweep(model, "penalty", np.logspace(-4, 1, 6), X, y, cv=folds)["validation"]
+        scores[errors.min()] = RBFRegression(3, bandwidth, penalty=errors.idxmin())
+    return scores[min(scores)]
 
 
 def pairwise_squares(X: Matrix, Z: Matrix) -> Matrix:
@@ -55,11 +54,11 @@ def _as_density(x: Vector, centers: Vector, bandwidth: float) -> Matrix:
 def _judge_frugal(answer: Any, X: Any, y: Any, folds: Any) -> str:
     error = validation_error(answer, RBFRegression, X, y, folds)
     score = f"{answer.centers} centers reach a validation error of {error:.4g}."
-    if answer.centers > 4:
-        raise Wrong(f"{score} The task allows at most 4 centers.")
-    if error >= 0.158:
-        raise Wrong(f"{score} That is not below 0.158. Search σ and λ together.")
-    return f"{score} With the constant, that is as many weights as a quartic."
+    if answer.centers > 3:
+        raise Wrong(f"{score} The task allows at most 3 centers.")
+    if error >= 0.164:
+        raise Wrong(f"{score} That is not below 0.164. Search σ and λ together.")
+    return f"{score} With the same four weights, a cubic does worse."
 
 
 def _near_and_far(rng: np.random.Generator) -> tuple[Matrix, Matrix]:
@@ -72,6 +71,8 @@ def _judge_squares(answer: Any, X: Matrix, Z: Matrix) -> None:
     if got.shape == expected.shape:
         if np.allclose(got, np.sqrt(expected), atol=1e-5):
             raise Wrong("Those are distances. Leave them squared.")
+        if same(got, cdist(X - X.mean(axis=0), Z - Z.mean(axis=0), "sqeuclidean")):
+            raise Wrong("Shifting X and Z by different amounts changes their distances.")
         if X.mean() > 1e6 and not same(got, expected):
             raise Wrong("Far from the origin your digits are lost. Shift X and Z by one mean.")
     compare(got, expected)
@@ -80,7 +81,8 @@ def _judge_squares(answer: Any, X: Matrix, Z: Matrix) -> None:
 
 
 def _with_repeats(rng: np.random.Generator) -> tuple[Matrix]:
-    X = rng.normal(size=(rng.integers(9, 14), 2))
+    # On 16 rows of whole numbers every method is exact, so a repeat's distance is exactly 0.
+    X = rng.integers(-99, 99, (10, 2)).astype(float)
     return (np.vstack([X, X[:3], X[:3]]),)
 
 
@@ -109,7 +111,7 @@ EXERCISES = [
     ),
     Exercise(
         frugal_model,
-        "With 4 centers, loop over a few bandwidths between 0.2 and 1, and sweep the penalty for "
+        "With 3 centers, loop over a few bandwidths between 0.2 and 1, and sweep the penalty for "
         "each. Or find a promising setting with the explorer first.",
         lambda _: (*workdays(), FOLDS),
         judge=_judge_frugal,
@@ -128,8 +130,12 @@ EXERCISES = [
         "Take the root of squared_distances(X, X), keep the entries above 0, and use np.median.",
         _with_repeats,
         {
-            "You counted each row's zero distance to itself.": lambda X: np.median(cdist(X, X)),
-            "Repeated rows are at distance 0. Leave those out too.": lambda X: np.median(pdist(X)),
+            "You counted zeros, of a row to itself or to its repeat.": lambda X: np.median(
+                cdist(X, X)
+            ),
+            "A row and its repeat are at distance 0. Leave that out.": lambda X: np.median(
+                pdist(X)
+            ),
             "That is a squared distance. Take roots first.": lambda X: np.median(_nonzero(X) ** 2),
             "That is the mean, not the median.": lambda X: _nonzero(X).mean(),
         },

@@ -6,7 +6,7 @@ import numpy as np
 
 from pdlib.checks import Matrix, Vector
 from pdlib.classroom.exercise import Exercise, Wrong, one_number
-from pdlib.classroom.exercises.common import FOLDS, regression, workdays
+from pdlib.classroom.exercises.common import FOLDS, regression, validation_error, workdays
 from pdlib.models import PolynomialRegression
 from pdlib.validation import sweep
 
@@ -28,7 +28,7 @@ def ridge_weights(features: Matrix, y: Vector, penalty: float) -> np.ndarray:
 
 
 def taming_penalty(X: Any, y: Any, folds: Any) -> float:
-    penalties = np.logspace(-10, 4, 57)  # four to a decade: a dip can be narrow
+    penalties = np.logspace(-10, -3, 29)  # four to a decade: a dip can be narrow
     errors = sweep(PolynomialRegression(50), "penalty", penalties, X, y, cv=folds)
     return errors["validation"].idxmin()
 
@@ -49,12 +49,13 @@ def _loss(theta: Vector, features: Matrix, y: Vector) -> float:
 def _judge_taming(answer: Any, X: Any, y: Any, folds: Any) -> str:
     if (penalty := one_number(answer)) < 0:
         raise Wrong("A penalty cannot be negative. Return λ itself, not its logarithm.")
-    train, held, _ = sweep(PolynomialRegression(50), "penalty", [penalty], X, y, folds).iloc[0]
+    if penalty >= 0.01:
+        raise Wrong(f"{penalty:.3g} is not below 0.01. If it is the error, use idxmin, not min.")
+    held = validation_error(PolynomialRegression(50, penalty), PolynomialRegression, X, y, folds)
     score = f"λ = {penalty:.2g} has a validation error of {held:.4g}."
     if held >= 0.16:
-        cause = "the training error is too high as well" if train > 0.156 else "it still overfits"
-        raise Wrong(f"{score} That is not below 0.160: {cause}.")
-    return f"{score} Plot the whole curve: would you trust a narrow dip as much as a wide one?"
+        raise Wrong(f"{score} That is not below 0.160. The dip is narrow: search a finer grid.")
+    return f"{score} So narrow a dip is the luck of these folds. Prefer a wide valley."
 
 
 EXERCISES = [
