@@ -53,5 +53,5 @@ benchmark: $(call needs,benchmark) ## Time pdlib beside its peers
 # One install serves the lessons and the tests. Other targets add their extra of pyproject.toml.
 .venv/has-course: EXTRAS = present,test
 .venv/has-%: pyproject.toml constraints.txt | .venv/pyvenv.cfg
-	.venv/bin/python -m pip install --quiet --disable-pip-version-check --no-compile -c constraints.txt -e '.[$(or $(EXTRAS),$*)]'
+	.venv/bin/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[$(or $(EXTRAS),$*)]'
 	@touch $@

@@ -188,19 +188,18 @@ class PolynomialRegression(Regressor):
 
 
 class _Bumps:
-    """The choice of centers and bandwidth that `RBFFeatures` and `RBFRegression` share."""
+    """The settings and the placing of centers that `RBFFeatures` and `RBFRegression` share."""
 
     centers: int
     bandwidth: float | str
     placement: str
     random_state: int | None
 
-    def _choose(self, scaled: Matrix, floats_per_center: int) -> None:
+    def _place(self, scaled: Matrix, floats_per_center: int) -> None:
         count = checks.whole(self.centers, "centers", least=1)
         what = f"{count:,} centers on {len(scaled):,} rows"
         checks.memory(floats_per_center * count, what, "Use fewer centers, or KernelRidge.")
         self.centers_ = place_centers(scaled, count, self.placement, self.random_state)
-        self.bandwidth_ = _bandwidth(self.bandwidth, scaled, self.centers_)
 
 
 class RBFFeatures(_Bumps, TransformerMixin, BaseEstimator):
@@ -244,7 +243,9 @@ class RBFFeatures(_Bumps, TransformerMixin, BaseEstimator):
         """Learn the scaling, the centers and the bandwidth from the rows of `X`."""
         X = _inputs(self, X, reset=True)
         scaling = Scaling.learn(X)
-        self._choose(scaling(X), len(X))
+        scaled = scaling(X)
+        self._place(scaled, len(X))
+        self.bandwidth_ = _bandwidth(self.bandwidth, scaled, self.centers_)
         self.scaling_ = scaling
         return self
 
@@ -299,7 +300,12 @@ class RBFRegression(_Bumps, Regressor):
         self.random_state = random_state
 
     def solve(self, scaled: Matrix, data: Distinct, penalties: Vector) -> Fits:
-        self._choose(scaled, COPIES * len(data.X))
+        self._place(scaled, COPIES * len(data.X))
+        return self.solve_placed(scaled, data, penalties)
+
+    def solve_placed(self, scaled: Matrix, data: Distinct, penalties: Vector) -> Fits:
+        """Like `solve`, but keep the centers that the last `solve` placed."""
+        self.bandwidth_ = _bandwidth(self.bandwidth, scaled, self.centers_)
         features = partial(rbf_features, centers=self.centers_, bandwidth=self.bandwidth_)
         return self._ridge(features, data, penalties)
 

@@ -60,9 +60,12 @@ def _solve_each(
     order = list(range(len(values)))
     if parameter in ("degree", "centers"):  # if the largest is too large, say so at once
         order.sort(key=lambda i: -checks.whole(values[i], parameter, int(parameter == "centers")))
+    solve = model.solve
     for i in order:
         setattr(model, parameter, values[i])
-        yield [i], model.solve(scaled, data, penalties)
+        yield [i], solve(scaled, data, penalties)
+        if parameter == "bandwidth" and type(model) is RBFRegression:
+            solve = model.solve_placed  # placing the centers takes as long as the fit
         if parameter == "centers" and model.bandwidth == "median":
             model.bandwidth = model.bandwidth_  # the median takes longer than the fit
 

@@ -16,7 +16,7 @@ wheels=("$PWD"/dist/*.whl)
 declare -A sources=([wheel]=${wheels[0]} [git]="git+file://${repository// /%20}")
 
 for way in wheel git; do
-  "$way/bin/pip" install --quiet --no-compile -c "$repository/constraints.txt" \
+  "$way/bin/pip" install --quiet -c "$repository/constraints.txt" \
     "${sources[$way]}" nbval pytest-xdist
   "$way/bin/pdlib" start "my $way course" --no-open
   test -f "$way/etc/jupyter/jupyter_server_config.d/pdlib.json"
