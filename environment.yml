@@ -7,8 +7,8 @@ dependencies:
   - python>=3.11
   - numpy>=1.26
   - scipy>=1.12
-  - pandas>=2.2
-  - matplotlib-base>=3.9
+  - pandas>=2.2.1
+  - matplotlib-base>=3.10.7
   - scikit-learn>=1.6
   - jupyterlab>=4.2
   - ipywidgets>=8.1

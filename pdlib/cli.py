@@ -1,7 +1,6 @@
 """The `pdlib` command."""
 
 import argparse
-import json
 import os
 import subprocess
 import sys
@@ -10,12 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from pdlib.paths import NOTEBOOKS
-
-PRESENTING = {
-    "@deathbeds/jupyterlab-deck/plugin": {"active": True},
-    "@jupyterlab/apputils-extension/notification": {"fetchNews": "false"},
-    "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
-}
+from pdlib.presenting import choose_slides
 
 
 def copy_notebooks(folder: Path) -> list[Path]:
@@ -40,17 +34,6 @@ def copy_notebooks(folder: Path) -> list[Path]:
     print(f"The lessons are in {folder.resolve()}")
     print("For a fresh copy of one, rename yours and run this again.")
     return targets
-
-
-def choose_slides(folder: Path) -> None:
-    """Give the next JupyterLab settings of its own, so that only it starts as a slide show."""
-    settings = folder.resolve() / ".presenting"
-    for plugin, values in PRESENTING.items():
-        file = settings / f"{plugin}.jupyterlab-settings"
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(json.dumps(values))
-    os.environ["JUPYTERLAB_SETTINGS_DIR"] = str(settings)
-    os.environ["JUPYTERLAB_WORKSPACES_DIR"] = str(settings / "workspaces")
 
 
 def open_lab(first: Path) -> None:

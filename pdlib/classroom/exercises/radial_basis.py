@@ -63,7 +63,7 @@ def _judge_frugal(answer: Any, X: Any, y: Any, folds: Any) -> str:
 
 def _near_and_far(rng: np.random.Generator) -> tuple[Matrix, Matrix]:
     X = rng.normal(size=(rng.integers(20, 30), 3)) + rng.choice([0, 1e8], p=[0.6, 0.4])
-    return X, np.vstack([X[:12], X[:3] + 1])
+    return X, np.vstack([X[:4], X[:12] + 1e-10, X[:3] + 1])
 
 
 def _judge_squares(answer: Any, X: Matrix, Z: Matrix) -> None:
