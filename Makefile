@@ -2,7 +2,7 @@ PYTHON ?= python3
 # To use an environment that already has the packages, such as conda's: make test RUN=python
 RUN = .venv/bin/python
 needs = $(if $(filter .venv/%,$(RUN)),.venv/has-$(1))
-# Two test processes, each with its own threads, would fight over the cores.
+# With one thread, two test processes do not fight over cores, and rounding does not depend on them.
 PYTEST = OMP_NUM_THREADS=1 $(RUN) -m pytest
 
 .PHONY: help lab present author test test-browser test-install test-conda check notebooks site benchmark
@@ -38,7 +38,7 @@ check: $(call needs,check) ## Run ruff and mypy
 	$(RUN) -m mypy
 
 notebooks: $(call needs,course) ## Re-execute the notebooks and save their outputs
-	$(RUN) tools/refresh.py
+	OMP_NUM_THREADS=1 $(RUN) tools/refresh.py
 
 site: $(call needs,site) ## Build the web book in site/ (needs npm)
 	$(RUN) tools/site/build.py

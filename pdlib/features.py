@@ -13,7 +13,7 @@ from pdlib.checks import Matrix, Vector
 from pdlib.threads import threads_for
 
 MEDIAN_ROWS = 2000
-BLOCK = 2**16  # distances computed at a time
+BLOCK = 2**18  # distances computed at a time
 
 
 @dataclass(frozen=True)
@@ -38,10 +38,6 @@ class Scaling:
     def __call__(self, X: Matrix) -> Matrix:
         varies = self.span > 0
         return (2 * (X - self.low) / np.where(varies, self.span, 1) - 1) * varies
-
-    def undo(self, scaled: Matrix) -> Matrix:
-        """Return `scaled` in the inputs' own units."""
-        return self.low + (scaled + 1) / 2 * self.span
 
 
 def count_monomials(rows: int, inputs: int, degree: int, copies: int = 1) -> int:
@@ -132,8 +128,8 @@ def squared_distances(X: ArrayLike, Z: ArrayLike) -> Matrix:
 
 def fill_bumps(out: Matrix, X: Matrix, Z: Matrix, bandwidth: float) -> Matrix:
     """Write exp(-‖x - z‖² / 2σ²) into `out`, for arguments that are already checked."""
-    # An exponent that overflows to -∞ rightly gives 0.
-    with np.errstate(over="ignore"), threads_for(min(len(X) * len(Z), BLOCK) * X.shape[1]):
+    # An exponent that overflows to -∞ rightly gives 0. Threads pay only from about 500 inputs.
+    with np.errstate(over="ignore"), threads_for(2000 * X.shape[1]):
         for rows, block in _distance_blocks(X, Z):
             block *= -0.5 / bandwidth**2
             np.exp(block, out=out[rows])
