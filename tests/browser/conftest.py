@@ -88,13 +88,9 @@ def serve(home, *options):
         },
     }
     (home / "jupyter_server_config.json").write_text(json.dumps(config))
-    settings = home / "lab/user-settings/@jupyterlab"
-    for plugin, values in {
-        "apputils-extension/notification": {"fetchNews": "false"},
-        "notebook-extension/tracker": {"windowingMode": "none"},  # so every cell is in the page
-    }.items():
-        (settings / plugin).parent.mkdir(parents=True)
-        (settings / f"{plugin}.jupyterlab-settings").write_text(json.dumps(values))
+    settings = home / "lab/user-settings/@jupyterlab/apputils-extension"
+    settings.mkdir(parents=True)
+    (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
     environment = os.environ | {"JUPYTER_CONFIG_DIR": str(home), "JUPYTER_RUNTIME_DIR": str(home)}
     command = [sys.executable, "-m", "pdlib", "start", lab.folder, *options]
     log = home / "log"
