@@ -23,7 +23,7 @@ ARRAYS = np.ndarray, pd.Series, pd.DataFrame
 def _find(answer: Answer | str) -> Exercise:
     name = answer if isinstance(answer, str) else getattr(answer, "__name__", None)
     if name is None:
-        raise ValueError("Pass the function itself, without calling it: check(name).")
+        raise ValueError("Pass your function or its name, without calling it: hint(name).")
     return EXERCISES[checks.choice(name, "exercise", EXERCISES)]
 
 

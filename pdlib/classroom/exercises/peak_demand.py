@@ -1,5 +1,6 @@
 """The exercises of lesson 1."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -45,22 +46,30 @@ def _another_climate(rng: np.random.Generator) -> tuple[Vector, Vector]:
     return x + rng.uniform(-6, 6), y
 
 
+def _v_error(x: Vector, y: Vector, c: float) -> float:
+    """Return the error of the best line in |x - c|."""
+    return float(y.var() * (1 - np.corrcoef(abs(x - c), y)[0, 1] ** 2))
+
+
+@cache
+def _comfort_remark() -> str:
+    x, y = (np.ravel(part) for part in workdays())
+    c = comfort_point(x, y)
+    score = f"c = {c:.0f} °C gives an error of {_v_error(x, y, c):.3f}"
+    return f"On our workdays, {score}. A new input bent the line."
+
+
 def _judge_comfort(answer: Any, x: Vector, y: Vector) -> str:
     c, best = one_number(answer), comfort_point(x, y)
     if not x.min() < c < x.max():
         raise Wrong(f"{c:.3g} is not among these temperatures. Return c itself, not its error.")
-    yours, lowest = (1 - np.corrcoef(abs(x - each), y)[0, 1] ** 2 for each in (c, best))
+    yours, lowest = _v_error(x, y, c), _v_error(x, y, best)
     if yours > 1.02 * lowest:
         raise Wrong(
             f"In a test climate, c = {c:.1f} has {yours / lowest - 1:.0%} more error than "
             f"c = {best:.1f}. Refit both weights for each c, in steps of 0.5 or less."
         )
-    x, y = (np.ravel(part) for part in workdays())
-    c = comfort_point(x, y)
-    error = y.var() * (1 - np.corrcoef(abs(x - c), y)[0, 1] ** 2)
-    return (
-        f"On our workdays, c = {c:.0f} °C gives an error of {error:.3f}. A new input bent the line."
-    )
+    return _comfort_remark()
 
 
 EXERCISES = [
