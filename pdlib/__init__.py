@@ -9,6 +9,7 @@ from typing import Any
 _HOMES = {
     "load_peak_demand": "datasets",
     "load_half_hourly_demand": "datasets",
+    "seven_inputs": "datasets",
     "load_tumors": "datasets",
     "polynomial_features": "features",
     "squared_distances": "features",
@@ -16,8 +17,8 @@ _HOMES = {
     "rbf_features": "features",
     "polynomial_kernel": "kernels",
     "rbf_kernel": "kernels",
-    "leave_one_out": "solvers",
-    "fit_svm": "hinge",
+    "leave_one_out": "_numerics.solvers",
+    "fit_svm": "svm",
     "PolynomialRegression": "models",
     "RBFRegression": "models",
     "RBFFeatures": "models",

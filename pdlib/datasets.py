@@ -6,10 +6,11 @@ The bundled electricity tables name their units in ``attrs["units"]``, where plo
 from functools import cache
 from os import PathLike
 
+import numpy as np
 import pandas as pd
 
-from pdlib.own_file import read_daily_peaks
-from pdlib.paths import DATA
+from pdlib._own_file import read_daily_peaks
+from pdlib._paths import DATA
 
 
 @cache
@@ -76,6 +77,25 @@ def load_peak_demand(
         raise ValueError("Column names and date_format describe your own file. Pass its path too.")
     rows = _victoria()[["temperature", "demand", "workday"]]
     return _with_units(rows.groupby(rows.index.normalize().rename("date")).max())
+
+
+def seven_inputs(days: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
+    """Return lesson 2's seven inputs for a table from `load_peak_demand`, and the demand.
+
+    The inputs are the day's `temperature` and `workday`, the `sine` and `cosine` of its date, and
+    three facts about the day before. A day that has no day before it in `days` is left out.
+
+    Examples
+    --------
+    >>> X, y = seven_inputs(load_peak_demand())
+    >>> X.shape
+    (1095, 7)
+    """
+    angle = 2 * np.pi * days.index.day_of_year / 365.25
+    previous = days[["temperature", "demand", "workday"]].shift(freq="D").add_prefix("previous ")
+    X = days[["temperature", "workday"]].assign(sine=np.sin(angle), cosine=np.cos(angle))
+    X = X.join(previous, how="inner").astype(float)
+    return X, days["demand"].loc[X.index]
 
 
 def load_tumors() -> pd.DataFrame:

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist, pdist
 
-from pdlib import checks
-from pdlib.checks import Matrix, Vector
-from pdlib.threads import threads_for
+from pdlib import _checks
+from pdlib._checks import Matrix, Vector
+from pdlib._numerics.threads import threads_for
 
 MEDIAN_ROWS = 2000
 BLOCK = 2**18  # distances computed at a time
@@ -45,7 +45,7 @@ def count_monomials(rows: int, inputs: int, degree: int, copies: int = 1) -> int
     count = math.comb(inputs + degree, degree)
     shown = f"{count:,}" if count < 1e18 else "over 10¹⁸"
     what = f"degree {degree} on {inputs} inputs means {shown} features for each of {rows:,} rows"
-    checks.memory(copies * rows * count, what, "Lower the degree, or use KernelRidge.")
+    _checks.memory(copies * rows * count, what, "Lower the degree, or use KernelRidge.")
     return count
 
 
@@ -59,7 +59,7 @@ def polynomial_features(X: ArrayLike, degree: int) -> Matrix:
     >>> polynomial_features([[2, 3]], degree=2)
     array([[1., 2., 3., 4., 6., 9.]])
     """
-    X, degree = checks.matrix(X), checks.whole(degree, "degree")
+    X, degree = _checks.matrix(X), _checks.whole(degree, "degree")
     m, n = X.shape
     features = np.ones((m, count_monomials(m, n, degree)), order="F")
     # Input i multiplies those monomials of the previous degree that have no input before i.
@@ -107,7 +107,7 @@ def _distance_blocks(X: Matrix, Z: Matrix) -> Iterator[tuple[slice, Matrix]]:
 def pair_table(rows: int, columns: int) -> Matrix:
     """Return an unfilled table, if it fits in memory."""
     what = f"A table of {rows:,} × {columns:,} numbers"
-    checks.memory(rows * columns, what, "Use fewer rows or centers, or let KernelRidge fit it.")
+    _checks.memory(rows * columns, what, "Use fewer rows or centers, or let KernelRidge fit it.")
     return np.empty((rows, columns))
 
 
@@ -119,7 +119,7 @@ def squared_distances(X: ArrayLike, Z: ArrayLike) -> Matrix:
     >>> squared_distances([[1e9, 0]], [[1e9, 0], [1e9 + 3, 4]])
     array([[ 0., 25.]])
     """
-    X, Z = checks.matrices(X, Z)
+    X, Z = _checks.matrices(X, Z)
     out = pair_table(len(X), len(Z))
     for rows, block in _distance_blocks(X, Z):
         out[rows] = block
@@ -144,10 +144,10 @@ def rbf_features(X: ArrayLike, centers: ArrayLike, bandwidth: float) -> Matrix:
     >>> rbf_features([20], centers=[20, 30], bandwidth=10).round(3)
     array([[1.   , 1.   , 0.607]])
     """
-    X, centers = checks.matrices(X, centers, "centers")
+    X, centers = _checks.matrices(X, centers, "centers")
     features = pair_table(len(X), 1 + len(centers))
     features[:, 0] = 1
-    fill_bumps(features[:, 1:], X, centers, checks.bandwidth(bandwidth))
+    fill_bumps(features[:, 1:], X, centers, _checks.bandwidth(bandwidth))
     return features
 
 
@@ -161,7 +161,7 @@ def median_bandwidth(X: ArrayLike) -> float:
     >>> median_bandwidth([0, 0, 1, 4])
     3.0
     """
-    X = checks.matrix(X)
+    X = _checks.matrix(X)
     if not np.ptp(X, axis=0).any():
         raise ValueError("The median bandwidth needs at least two different rows.")
     if len(X) > MEDIAN_ROWS:

@@ -9,8 +9,8 @@ from itertools import combinations_with_replacement
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pdlib import checks
-from pdlib.checks import Matrix, Vector
+from pdlib import _checks
+from pdlib._checks import Matrix, Vector
 from pdlib.features import fill_bumps, pair_table, polynomial_features
 
 Kernel = Callable[..., Matrix]  # (X, Z) → K
@@ -49,7 +49,7 @@ def polynomial_kernel(X: ArrayLike, Z: ArrayLike, degree: int) -> Matrix:
     >>> polynomial_kernel([[1, 2]], [[3, 1]], degree=2)
     array([[36.]])
     """
-    return unchecked_polynomial(*checks.matrices(X, Z), checks.whole(degree, "degree"))
+    return unchecked_polynomial(*_checks.matrices(X, Z), _checks.whole(degree, "degree"))
 
 
 def rbf_kernel(X: ArrayLike, Z: ArrayLike, bandwidth: float) -> Matrix:
@@ -60,7 +60,7 @@ def rbf_kernel(X: ArrayLike, Z: ArrayLike, bandwidth: float) -> Matrix:
     >>> rbf_kernel([[0.0]], [[0.0], [1.0]], bandwidth=1.0).round(3)
     array([[1.   , 0.607]])
     """
-    return unchecked_rbf(*checks.matrices(X, Z), checks.bandwidth(bandwidth))
+    return unchecked_rbf(*_checks.matrices(X, Z), _checks.bandwidth(bandwidth))
 
 
 def polynomial_kernel_features(X: Matrix, degree: int) -> Matrix:

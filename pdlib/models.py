@@ -12,9 +12,13 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, RegressorMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
-from pdlib import checks, kernels
-from pdlib.centers import place_centers, spacing
-from pdlib.checks import Matrix, Vector
+from pdlib import _checks, kernels
+from pdlib._checks import Matrix, Vector
+from pdlib._numerics.centers import place_centers, spacing
+from pdlib._numerics.kernel_ridge import LowRank, kernel_ridge
+from pdlib._numerics.orthogonal import OrthogonalPolynomials
+from pdlib._numerics.solvers import COPIES, Distinct, Linear, ridge
+from pdlib._numerics.threads import threads_for
 from pdlib.features import (
     Scaling,
     count_monomials,
@@ -23,10 +27,6 @@ from pdlib.features import (
     rbf_features,
     row_blocks,
 )
-from pdlib.kernel_ridge import LowRank, kernel_ridge
-from pdlib.orthogonal import OrthogonalPolynomials
-from pdlib.solvers import COPIES, Distinct, Linear, ridge
-from pdlib.threads import threads_for
 
 
 @dataclass(frozen=True)
@@ -65,13 +65,13 @@ def _inputs(estimator: BaseEstimator, X: Any, reset: bool) -> Matrix:
     names = getattr(estimator, "feature_names_in_", ())
     if not reset and len(names) == 1 and not hasattr(X, "columns") and np.shape(X)[1:] == (1,):
         X = pd.DataFrame(X, columns=names)  # one input cannot be out of order, so do not warn
-    return checks.matrix(validate_data(estimator, X, reset=reset, ensure_all_finite=False))
+    return _checks.matrix(validate_data(estimator, X, reset=reset, ensure_all_finite=False))
 
 
 def _bandwidth(setting: float | str, scaled: Matrix, centers: Matrix | None = None) -> float:
     if not isinstance(setting, str):
-        return checks.bandwidth(setting)
-    checks.choice(setting, "bandwidth", ["median"] if centers is None else ["median", "spacing"])
+        return _checks.bandwidth(setting)
+    _checks.choice(setting, "bandwidth", ["median"] if centers is None else ["median", "spacing"])
     if centers is not None and setting == "spacing":
         return spacing(centers)
     return median_bandwidth(scaled) if scaled.any() else 1.0
@@ -95,15 +95,15 @@ class Regressor(RegressorMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn the scaling and the weights from the rows of `X` and their targets `y`."""
         X = _inputs(self, X, reset=True)
-        checks.flag(self.free_intercept, "free_intercept")
+        _checks.flag(self.free_intercept, "free_intercept")
         if y is None:
             raise ValueError("fit requires y to be passed, but the target y is None.")
         if np.asarray(y).shape[1:] == (1,):
             y = column_or_1d(y, warn=True)
         scaling = Scaling.learn(X)
         scaled = scaling(X)
-        data = Distinct.merge(scaled, checks.targets(y, len(X)))
-        self._keep(self.solve(scaled, data, np.array([checks.penalty(self.penalty)])))
+        data = Distinct.merge(scaled, _checks.targets(y, len(X)))
+        self._keep(self.solve(scaled, data, np.array([_checks.penalty(self.penalty)])))
         self.scaling_ = scaling
         return self
 
@@ -160,7 +160,7 @@ class PolynomialRegression(Regressor):
         columns = np.flatnonzero(data.X.any(axis=0))
         if len(columns) != 1:
             return None
-        degrees = [checks.whole(degree, "degree") for degree in degrees]
+        degrees = [_checks.whole(degree, "degree") for degree in degrees]
         order = np.argsort(data.X[:, columns[0]])
         polynomials = OrthogonalPolynomials(
             data.X[order, columns[0]], data.y[order], data.counts[order], max(degrees)
@@ -168,7 +168,7 @@ class PolynomialRegression(Regressor):
         return _Nested(polynomials, columns[0], degrees)
 
     def solve(self, scaled: Matrix, data: Distinct, penalties: Vector) -> Fits:
-        degree = checks.whole(self.degree, "degree")
+        degree = _checks.whole(self.degree, "degree")
         count_monomials(len(data.X), data.X.shape[1], degree, COPIES)
         if not penalties.any() and (nested := self.solve_degrees(data, [degree] * len(penalties))):
             return nested
@@ -196,9 +196,9 @@ class _Bumps:
     random_state: int | None
 
     def _place(self, scaled: Matrix, floats_per_center: int) -> None:
-        count = checks.whole(self.centers, "centers", least=1)
+        count = _checks.whole(self.centers, "centers", least=1)
         what = f"{count:,} centers on {len(scaled):,} rows"
-        checks.memory(floats_per_center * count, what, "Use fewer centers, or KernelRidge.")
+        _checks.memory(floats_per_center * count, what, "Use fewer centers, or KernelRidge.")
         self.centers_ = place_centers(scaled, count, self.placement, self.random_state)
 
 
@@ -358,8 +358,8 @@ class KernelRidge(Regressor):
         self.free_intercept = free_intercept
 
     def solve(self, scaled: Matrix, data: Distinct, penalties: Vector) -> Fits:
-        (m, n), degree = data.X.shape, checks.whole(self.degree, "degree")
-        if checks.choice(self.kernel, "kernel", ["rbf", "polynomial"]) == "rbf":
+        (m, n), degree = data.X.shape, _checks.whole(self.degree, "degree")
+        if _checks.choice(self.kernel, "kernel", ["rbf", "polynomial"]) == "rbf":
             self.bandwidth_ = _bandwidth(self.bandwidth, scaled)
             kernel = partial(kernels.unchecked_rbf, bandwidth=self.bandwidth_)
             return kernel_ridge(kernel, kernels.rbf_diagonal, data, penalties, self.free_intercept)

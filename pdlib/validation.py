@@ -13,11 +13,11 @@ from sklearn.model_selection import check_cv
 from sklearn.utils import _safe_indexing as take_rows  # documented as public, despite its name
 from sklearn.utils.parallel import Parallel, delayed
 
-from pdlib import checks
-from pdlib.checks import Matrix, Vector
+from pdlib import _checks
+from pdlib._checks import Matrix, Vector
+from pdlib._numerics.solvers import Distinct
 from pdlib.features import Scaling
 from pdlib.models import Fits, KernelRidge, PolynomialRegression, RBFRegression, predict_all
-from pdlib.solvers import Distinct
 
 Rows = NDArray[np.intp]
 OURS = (PolynomialRegression, RBFRegression, KernelRidge)  # a subclass may fit differently
@@ -45,21 +45,21 @@ def _solve_each(
     """Yield positions in `values` with their fits, sharing one decomposition where possible."""
     model = copy(model)
     for setting in values if parameter == "free_intercept" else [model.free_intercept]:
-        checks.flag(setting, "free_intercept")
+        _checks.flag(setting, "free_intercept")
     if parameter == "penalty":
-        penalties = checks.penalties(values)
+        penalties = _checks.penalties(values)
         for group in penalties == 0, penalties > 0:  # λ = 0 may have a more exact method
             if group.any():
                 yield group, model.solve(scaled, data, penalties[group])
         return
-    penalties = np.array([checks.penalty(model.penalty)])
+    penalties = np.array([_checks.penalty(model.penalty)])
     nested = type(model) is PolynomialRegression and parameter == "degree" and penalties[0] == 0
     if nested and (fits := PolynomialRegression.solve_degrees(data, values)):
         yield slice(None), fits
         return
     order = list(range(len(values)))
     if parameter in ("degree", "centers"):  # if the largest is too large, say so at once
-        order.sort(key=lambda i: -checks.whole(values[i], parameter, int(parameter == "centers")))
+        order.sort(key=lambda i: -_checks.whole(values[i], parameter, int(parameter == "centers")))
     solve = model.solve
     for i in order:
         setattr(model, parameter, values[i])
@@ -80,7 +80,7 @@ def _share(
     scatter = ((y[train] - data.y[data.index]) ** 2).sum()  # what no function of x can fit
     inputs, targets = np.vstack([data.X, scaling(X[held])]), np.concatenate([data.y, y[held]])
     what = f"{len(values):,} values on {len(inputs):,} rows"
-    checks.memory(4 * len(values) * len(inputs), what, "Try fewer values.")
+    _checks.memory(4 * len(values) * len(inputs), what, "Try fewer values.")
     errors = np.empty((len(values), 2))
     for positions, fits in _solve_each(model, parameter, values, scaled, data):
         with np.errstate(over="ignore"):
@@ -92,7 +92,7 @@ def _share(
 
 def _folds(cv: Any, X: Any, y: Any, groups: Any, classifier: bool) -> list[tuple[Rows, Rows]]:
     if isinstance(cv, Real):
-        cv = checks.whole(cv, "cv", least=2)
+        cv = _checks.whole(cv, "cv", least=2)
     count = cv if isinstance(cv, int) else getattr(cv, "n_splits", 0)
     if count > len(y) and not hasattr(cv, "test_size"):  # a ShuffleSplit may repeat rows
         raise ValueError(f"{count} folds need {count} rows, but there are {len(y)}. Lower cv.")
@@ -100,7 +100,7 @@ def _folds(cv: Any, X: Any, y: Any, groups: Any, classifier: bool) -> list[tuple
     if hasattr(splitter, "get_n_splits"):
         count = splitter.get_n_splits(X, y, groups)
         what = f"{count:,} splits of {len(y):,} rows"
-        checks.memory(count * len(y), what, "Use fewer folds, or leave_one_out.")
+        _checks.memory(count * len(y), what, "Use fewer folds, or leave_one_out.")
     try:
         folds = [(rows[train], rows[held]) for train, held in splitter.split(X, y, groups)]
     except IndexError:
@@ -158,7 +158,7 @@ def sweep(
     """
     if not isinstance(model, BaseEstimator) or not hasattr(model, "predict"):
         raise ValueError("model must be an estimator that predicts, such as KernelRidge().")
-    checks.choice(parameter, "parameter", model.get_params())
+    _checks.choice(parameter, "parameter", model.get_params())
     if isinstance(values, str) or not isinstance(values, Iterable) or not (values := list(values)):
         raise ValueError(f"values must be a list of at least one {parameter} to try.")
     classifier, ours = is_classifier(model), type(model) in OURS
@@ -166,13 +166,13 @@ def sweep(
 
     inputs: Any = X if ours or hasattr(X, "shape") else np.asarray(X)
     if ours or inputs.ndim == 1:
-        inputs = checks.matrix(inputs)
+        inputs = _checks.matrix(inputs)
     targets = np.asarray(y)
-    checks.same_length(inputs.shape[0], len(np.atleast_1d(targets)))
+    _checks.same_length(inputs.shape[0], len(np.atleast_1d(targets)))
     if ours:
-        targets = checks.targets(targets, len(targets))
+        targets = _checks.targets(targets, len(targets))
     elif not classifier or targets.dtype.kind == "f":
-        targets = checks.finite(targets, "y")
+        targets = _checks.finite(targets, "y")
     folds = _folds(cv, inputs, targets, groups, classifier)
 
     # One job is a fold, or a fold and a value where the values have little work in common.

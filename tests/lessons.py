@@ -5,7 +5,7 @@ import re
 import nbformat
 import pytest
 
-from pdlib.paths import NOTEBOOKS
+from pdlib._paths import NOTEBOOKS
 
 LESSONS = {path.name: nbformat.read(path, 4) for path in sorted(NOTEBOOKS.glob("*.ipynb"))}
 each_lesson = pytest.mark.parametrize("name", LESSONS)

@@ -5,8 +5,8 @@ import os
 import pytest
 from lessons import LESSONS
 
-from pdlib import cli
-from pdlib.paths import NOTEBOOKS
+from pdlib._jupyter import cli
+from pdlib._paths import NOTEBOOKS
 
 FIRST, SECOND, *_ = LESSONS
 

@@ -13,7 +13,7 @@ from sklearn.datasets import load_breast_cancer
 
 import pdlib
 from pdlib import load_half_hourly_demand, load_peak_demand, load_tumors
-from pdlib.paths import DATA
+from pdlib._paths import DATA
 
 DAILY = Path(__file__).resolve().parents[2] / "shared" / "data" / "victoria_daily.csv"
 

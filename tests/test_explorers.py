@@ -11,9 +11,9 @@ from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
 
 from pdlib import KernelRidge, PolynomialRegression, RBFRegression, classroom, load_tumors
+from pdlib._jupyter.display import format_number
+from pdlib._jupyter.saving import WIDGET, keep_pictures
 from pdlib.classroom.exercises.common import workdays
-from pdlib.plots.display import format_number
-from pdlib.saving import WIDGET, keep_pictures
 
 NAMES = ["line", "degree", "split", "penalty", "rbf", "kernel", "boundary"]
 

@@ -9,7 +9,7 @@ from sklearn.metrics import pairwise
 from sklearn.preprocessing import PolynomialFeatures
 
 import pdlib
-from pdlib.centers import place_centers, spacing
+from pdlib._numerics.centers import place_centers, spacing
 from pdlib.features import Scaling
 from pdlib.kernels import polynomial_kernel_features
 

@@ -6,7 +6,7 @@ import nbformat
 import pytest
 from lessons import LESSONS, each_lesson, has_picture, printed, slides, tagged
 
-from pdlib.paths import NOTEBOOKS
+from pdlib._paths import NOTEBOOKS
 
 NUMBER = r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?(?:e[+-]?\d+)?%?"
 # Whole numbers in the prose that are years, not results.

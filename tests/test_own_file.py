@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
+from pdlib._paths import DATA
 from pdlib.datasets import load_peak_demand
-from pdlib.paths import DATA
 
 HEADER = "date,temp,load\n"
 PLAIN = HEADER + "2013-01-11,-3.5,1200\n2013-01-12,4,900.25\n2013-01-13,7,1100\n"

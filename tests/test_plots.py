@@ -12,7 +12,7 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.svm import SVC
 
 from pdlib import PolynomialRegression, RBFRegression, load_peak_demand, plots, sweep
-from pdlib.plots.summary import summarize
+from pdlib._jupyter.summary import summarize
 
 DAYS = load_peak_demand()[:200]
 X, y = DAYS[["temperature"]], DAYS["demand"]

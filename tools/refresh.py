@@ -11,8 +11,8 @@ import nbformat
 from nbclient import NotebookClient
 from nbval.plugin import get_sanitize_patterns
 
-from pdlib.paths import NOTEBOOKS
-from pdlib.saving import keep_pictures
+from pdlib._jupyter.saving import keep_pictures
+from pdlib._paths import NOTEBOOKS
 
 ROOT = NOTEBOOKS.parent
 SANITIZER = ROOT / "tests" / "nbval.cfg"

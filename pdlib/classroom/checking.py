@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pdlib import checks
+from pdlib import _checks
 from pdlib.classroom.exercise import Exercise, Wrong, compare, numbers, same
 from pdlib.classroom.exercises import EXERCISES
 
@@ -24,7 +24,7 @@ def _find(answer: Answer | str) -> Exercise:
     name = answer if isinstance(answer, str) else getattr(answer, "__name__", None)
     if name is None:
         raise ValueError("Pass your function or its name, without calling it: hint(name).")
-    return EXERCISES[checks.choice(name, "exercise", EXERCISES)]
+    return EXERCISES[_checks.choice(name, "exercise", EXERCISES)]
 
 
 def _is_empty(function: Answer) -> bool:

@@ -12,12 +12,12 @@ from numpy.typing import ArrayLike
 from sklearn.model_selection import ShuffleSplit
 from sklearn.svm import SVC
 
-from pdlib import checks
-from pdlib.checks import Vector
+from pdlib import _checks
+from pdlib._checks import Vector
+from pdlib._jupyter.display import format_number
 from pdlib.classroom.live import Control, Explorer
 from pdlib.features import Scaling
 from pdlib.models import KernelRidge, PolynomialRegression, RBFRegression
-from pdlib.plots.display import format_number
 from pdlib.plots.fits import frame_data, heights, in_view, one_input, plot_data, weighted_bumps
 from pdlib.plots.plane import REGIONS, mesh, plot_classes
 from pdlib.plots.style import GREEN, INK, SHADE, padded
@@ -193,7 +193,7 @@ def explore_boundary(X: ArrayLike, y: ArrayLike) -> Explorer:
     """Choose C and σ of a support vector machine with the RBF kernel, on two inputs."""
     figure, (ax,) = _figure(1)
     plot_classes(X, y, ax=ax)
-    inputs, labels = checks.matrix(X), np.asarray(y)
+    inputs, labels = _checks.matrix(X), np.asarray(y)
     train, held = _holdout(len(labels))
     scaling, grid = Scaling.learn(inputs[train]), mesh(ax, 160)
     scaled, across, up = scaling(inputs), grid[0, :, 0], grid[:, 0, 1]

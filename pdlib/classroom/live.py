@@ -11,8 +11,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from pdlib.plots.summary import summarize
-from pdlib.saving import EXPLORER, WIDGET
+from pdlib._jupyter.saving import EXPLORER, WIDGET
+from pdlib._jupyter.summary import summarize
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from pdlib.plots.curves import plot_counts, plot_curves, plot_errors, plot_heatmap, plot_matrix
 from pdlib.plots.diagrams import plot_bump, plot_hinge, plot_sketch, plot_splits
-from pdlib.plots.display import setup_notebook
 from pdlib.plots.fits import (
     plot_bumps,
     plot_data,
@@ -13,7 +12,7 @@ from pdlib.plots.fits import (
     plot_timeline,
 )
 from pdlib.plots.plane import plot_boundary, plot_centers, plot_classes, plot_surface
-from pdlib.plots.style import panels
+from pdlib.plots.style import panels, setup_notebook
 
 __all__ = [
     "panels",

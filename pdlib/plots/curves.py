@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from pdlib import checks
+from pdlib import _checks
+from pdlib._jupyter.summary import NOISE
 from pdlib.plots.style import DATA, SERIES, TRAIN, VALIDATION, axes_or_new, name_axes, padded
-from pdlib.plots.summary import NOISE
 
 SYMBOLS = {"degree": "degree d", "penalty": "penalty λ", "bandwidth": "bandwidth σ"}
 
@@ -124,6 +124,6 @@ def plot_heatmap(
 def plot_matrix(K: ArrayLike, *, ax: Axes | None = None) -> Axes:
     """Show a kernel matrix in color."""
     ax = axes_or_new(ax)
-    ax.figure.colorbar(ax.imshow(checks.matrix(K, "K"), "viridis"), ax=ax, label="K(xᵢ, xⱼ)")
+    ax.figure.colorbar(ax.imshow(_checks.matrix(K, "K"), "viridis"), ax=ax, label="K(xᵢ, xⱼ)")
     ax.set(xlabel="example j", ylabel="example i")
     return ax

@@ -10,10 +10,11 @@ from matplotlib.axes import Axes
 from matplotlib.dates import ConciseDateFormatter, MonthLocator
 from numpy.typing import ArrayLike
 
-from pdlib import checks
-from pdlib.checks import Matrix, Vector
+from pdlib import _checks
+from pdlib._checks import Matrix, Vector
+from pdlib._jupyter.display import Panels
+from pdlib._jupyter.summary import NOISE
 from pdlib.features import rbf_features
-from pdlib.plots.display import Panels
 from pdlib.plots.style import (
     DATA,
     GREEN,
@@ -29,7 +30,6 @@ from pdlib.plots.style import (
     padded,
     panels,
 )
-from pdlib.plots.summary import NOISE
 
 Held = tuple[ArrayLike, ArrayLike]
 Span = tuple[float, float]
@@ -37,10 +37,10 @@ Span = tuple[float, float]
 
 def one_input(X: ArrayLike, y: ArrayLike) -> tuple[Vector, Vector]:
     """Return `X` and `y` as two vectors."""
-    inputs = checks.matrix(X)
+    inputs = _checks.matrix(X)
     if inputs.shape[1] != 1:
         raise ValueError(f"This plot shows one input, but X has {inputs.shape[1]} columns.")
-    return inputs[:, 0], checks.targets(y, len(inputs))
+    return inputs[:, 0], _checks.targets(y, len(inputs))
 
 
 def as_input(model: Any, points: Matrix) -> Any:

@@ -8,18 +8,18 @@ from matplotlib.colors import ListedColormap
 from matplotlib.patches import Circle
 from numpy.typing import ArrayLike
 
-from pdlib import checks
-from pdlib.checks import Matrix
+from pdlib import _checks
+from pdlib._checks import Matrix
+from pdlib._jupyter.summary import BACKGROUND
 from pdlib.plots.fits import as_input, dots
 from pdlib.plots.style import GREEN, INK, PINK, axes_or_new, name_axes, name_of, padded
-from pdlib.plots.summary import BACKGROUND
 
 REGIONS = ListedColormap(["#e2f4ee", "#f8e6f0"])
 
 
 def two_inputs(X: ArrayLike, ax: Axes, margin: float = 0.05) -> Matrix:
     """Return `X` as a matrix, and fit the view and the axis names to it."""
-    inputs = checks.matrix(X)
+    inputs = _checks.matrix(X)
     if inputs.shape[1] != 2:
         raise ValueError(f"This plot shows two inputs, but X has {inputs.shape[1]}.")
     ax.set(xlim=padded(inputs[:, 0], margin), ylim=padded(inputs[:, 1], margin))
@@ -39,7 +39,7 @@ def plot_classes(
     """Plot examples labeled ±1. `names` names the classes -1 and +1 in a legend."""
     ax = axes_or_new(ax)
     inputs = two_inputs(X, ax)
-    positive = checks.targets(y, len(inputs)) > 0
+    positive = _checks.targets(y, len(inputs)) > 0
     first, second = inputs.T
     dots(ax, first[~positive], second[~positive], GREEN, "o", names[0] if names else "")
     dots(ax, first[positive], second[positive], "#a8437b", "^", names[1] if names else "")
@@ -70,7 +70,7 @@ def plot_boundary(
     ax.contour(*surface, [0], colors=INK, linewidths=1.8, zorder=3)
     if margin:
         ax.contour(*surface, [-1, 1], colors=INK, linewidths=1, linestyles="--", zorder=3)
-        inputs = checks.matrix(X)
+        inputs = _checks.matrix(X)
         support = np.asarray(y) * model.decision_function(as_input(model, inputs)) < 1.001
         ax.plot(*inputs[support].T, "o", ms=8, mew=0.6, mfc="none", color=INK)
     return ax
@@ -92,7 +92,7 @@ def plot_centers(
 ) -> Axes:
     """Plot `centers` over the examples, with circles of radii `rings` around the middle center."""
     ax = axes_or_new(ax)
-    inputs, points = two_inputs(X, ax, margin=0.08), checks.matrix(centers, "centers")
+    inputs, points = two_inputs(X, ax, margin=0.08), _checks.matrix(centers, "centers")
     dots(ax, *inputs.T)
     ax.plot(*points.T, "X", color=INK, ms=9, mew=0)
     for radius, dashes in zip(np.ravel(rings), ["-", "--", ":"], strict=False):

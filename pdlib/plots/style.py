@@ -7,6 +7,8 @@ import numpy as np
 from cycler import cycler
 from matplotlib.axes import Axes
 
+from pdlib._jupyter.display import set_up_display
+
 # Okabe and Ito's colorblind-safe colors. Blue and vermilion only ever mean training and validation.
 TRAIN, VALIDATION, DATA, INK, SHADE = "#0072B2", "#D55E00", "#929292", "#1a1a1a", "#ececec"
 GREEN, PINK, GOLD, SKY = "#009E73", "#CC79A7", "#E69F00", "#56B4E9"
@@ -25,6 +27,12 @@ STYLE: dict[Any, Any] = {
     "legend.fontsize": 12,
     "legend.edgecolor": "none",
 }
+
+
+def setup_notebook() -> None:
+    """Use the course's style for figures and tables, and give each figure a text summary."""
+    plt.rcParams.update(STYLE)
+    set_up_display()
 
 
 def panels(columns: int, rows: int = 1, *, share: bool = True, height: float = 4) -> list[Axes]:

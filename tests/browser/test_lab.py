@@ -6,9 +6,9 @@ import nbformat
 from lessons import LESSONS, each_lesson, has_picture, tagged
 from playwright.sync_api import expect
 
+from pdlib._jupyter.saving import WIDGET
 from pdlib.classroom.checking import solution_text
 from pdlib.classroom.exercises import EXERCISES
-from pdlib.saving import WIDGET
 
 FIRST = next(iter(LESSONS))
 

@@ -8,7 +8,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
 
-from pdlib.checks import Matrix, Vector
+from pdlib._checks import Matrix, Vector
 from pdlib.classroom.exercise import Exercise, Wrong
 from pdlib.datasets import load_tumors
 

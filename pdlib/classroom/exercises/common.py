@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn.model_selection import KFold
 
-from pdlib.checks import Matrix, Vector
+from pdlib._checks import Matrix, Vector
 from pdlib.classroom.exercise import Wrong
 from pdlib.datasets import load_peak_demand
 from pdlib.validation import sweep

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from sklearn.model_selection import ShuffleSplit
 
-from pdlib.checks import Matrix, Vector
+from pdlib._checks import Matrix, Vector
 from pdlib.classroom.exercise import Exercise, Wrong, one_number
 from pdlib.classroom.exercises.common import regression, some_workdays, workdays
 from pdlib.models import PolynomialRegression

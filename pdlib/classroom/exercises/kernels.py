@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from sklearn.model_selection import KFold
 
-from pdlib.checks import Matrix, Vector
+from pdlib._checks import Matrix, Vector
 from pdlib.classroom.exercise import Exercise, Wrong, numbers, same
 from pdlib.classroom.exercises.common import validation_error, workdays
 from pdlib.kernels import rbf_kernel

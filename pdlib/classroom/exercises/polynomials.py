@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pdlib.checks import Vector
+from pdlib._checks import Vector
 from pdlib.classroom.exercise import Exercise, Wrong, numbers, same
 from pdlib.classroom.exercises.common import some_workdays
 from pdlib.models import PolynomialRegression

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import cdist, pdist
 
-from pdlib.checks import Matrix, Vector
+from pdlib._checks import Matrix, Vector
 from pdlib.classroom.exercise import Exercise, Wrong, compare, numbers, same
 from pdlib.classroom.exercises.common import FOLDS, validation_error, workdays
 from pdlib.features import squared_distances

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from pdlib.checks import Matrix, Vector
+from pdlib._checks import Matrix, Vector
 from pdlib.classroom.exercise import Exercise, Wrong, one_number
 from pdlib.classroom.exercises.common import FOLDS, regression, validation_error, workdays
 from pdlib.models import PolynomialRegression

@@ -10,8 +10,8 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pdlib import checks
-from pdlib.checks import Matrix, Vector
+from pdlib import _checks
+from pdlib._checks import Matrix, Vector
 
 
 class OrthogonalPolynomials:
@@ -30,7 +30,7 @@ class OrthogonalPolynomials:
     def __init__(self, x: Vector, y: Vector, counts: NDArray[np.intp], degree: int) -> None:
         roots, size = np.sqrt(counts), min(degree + 1, len(x))
         what = f"degree {degree} on {len(x):,} distinct inputs"
-        checks.memory(3 * size * len(x), what, "Lower the degree, or use KernelRidge.")
+        _checks.memory(3 * size * len(x), what, "Lower the degree, or use KernelRidge.")
         # The recurrence is norms[j + 1] qⱼ₊₁ = (x - shifts[j]) qⱼ - norms[j] qⱼ₋₁.
         self.shifts: list[float] = []
         self.norms = [math.sqrt(counts.sum())]

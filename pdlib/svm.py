@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg.blas import dger
 
-from pdlib import checks
-from pdlib.checks import Matrix, Vector
-from pdlib.solvers import COPIES
-from pdlib.threads import threads_for
+from pdlib import _checks
+from pdlib._checks import Matrix, Vector
+from pdlib._numerics.solvers import COPIES
+from pdlib._numerics.threads import threads_for
 
 SQUEEZE = 4
 TOLERANCE = 1e-4
@@ -70,13 +70,15 @@ def fit_svm(features: ArrayLike, y: ArrayLike, penalty: float) -> tuple[Vector, 
     >>> theta.round(3), round(intercept, 3)
     (array([1.]), -2.0)
     """
-    features, penalty = checks.matrix(features, "features"), checks.penalty(penalty)
-    y, (m, k) = checks.targets(y, len(features)), features.shape
+    features, penalty = _checks.matrix(features, "features"), _checks.penalty(penalty)
+    y, (m, k) = _checks.targets(y, len(features)), features.shape
     if (abs(y) != 1).any():
         raise ValueError(
             f"Labels must be -1 or +1, but y has {y[abs(y) != 1][0]:g}. For 0 and 1, use 2 * y - 1."
         )
-    checks.memory(COPIES * m * k, f"An SVM on {m:,} rows of {k:,} features", "Use fewer of either.")
+    _checks.memory(
+        COPIES * m * k, f"An SVM on {m:,} rows of {k:,} features", "Use fewer of either."
+    )
 
     # Descend in coordinates where the features are centered, uncorrelated and equally large.
     features, origin = features - features[0], features[0]

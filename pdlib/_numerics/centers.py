@@ -4,8 +4,8 @@ import numpy as np
 from scipy.spatial import KDTree
 from sklearn.cluster import KMeans, kmeans_plusplus
 
-from pdlib import checks
-from pdlib.checks import Matrix
+from pdlib import _checks
+from pdlib._checks import Matrix
 
 PLACEMENTS = ("auto", "grid", "sample", "k-means++", "k-means")
 
@@ -37,7 +37,7 @@ def place_centers(scaled: Matrix, count: int, placement: str, seed: int | None) 
     >>> place_centers(np.array([[-1.0], [0.2], [1.0]]), 5, "auto", seed=0).ravel()
     array([-1. , -0.5,  0. ,  0.5,  1. ])
     """
-    checks.choice(placement, "placement", PLACEMENTS)
+    _checks.choice(placement, "placement", PLACEMENTS)
     varying = scaled.any(axis=0).sum()
     if varying and (placement == "grid" or (placement == "auto" and varying == 1)):
         return _grid(scaled, count)

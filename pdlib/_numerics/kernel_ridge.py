@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 from scipy import linalg
 
-from pdlib import checks
-from pdlib.checks import Matrix, Vector
+from pdlib import _checks
+from pdlib._checks import Matrix, Vector
+from pdlib._numerics.solvers import COPIES, Distinct, Linear, ridge
 from pdlib.features import row_blocks
 from pdlib.kernels import TOLERANCE, Diagonal, Kernel, pivoted_cholesky
-from pdlib.solvers import COPIES, Distinct, Linear, ridge
 
 MOST_PIVOTS = 2500  # past this, adding one column at a time takes minutes
 
@@ -100,14 +100,14 @@ def kernel_ridge(
     dense_size = m * m * (1 if len(penalties) == 1 else 3)
     # Solving with K itself needs λ to stand well clear of the rounding error in K.
     clear = penalties.min() > 1e-11 * trace
-    dense = clear and dense_size <= checks.memory_limit()
-    most = min(checks.memory_limit() // (COPIES * m), MOST_PIVOTS, m // 3 if dense else m)
+    dense = clear and dense_size <= _checks.memory_limit()
+    most = min(_checks.memory_limit() // (COPIES * m), MOST_PIVOTS, m // 3 if dense else m)
 
     found = pivoted_cholesky(kernel, data.X, diagonal(data.X), most)
     if not isinstance(found, int):
         return _low_rank(kernel, diagonal, *found, data, penalties, free_intercept)
     what = f"This kernel has no low-rank shortcut, so {m:,} distinct rows need their full K"
-    checks.memory(dense_size, what, "Widen the bandwidth, use fewer rows, or use RBFRegression.")
+    _checks.memory(dense_size, what, "Widen the bandwidth, use fewer rows, or use RBFRegression.")
     if not clear:
         raise ValueError(
             f"penalty {penalties.min():g} is lost in rounding beside this {m:,} × {m:,} kernel "

@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 Matrix = NDArray[np.float64]
@@ -65,6 +66,24 @@ def targets(y: ArrayLike, rows: int) -> Vector:
         raise ValueError(f"y must be one column, but it has {column.shape[1]}.")
     same_length(rows, len(column))
     return column[:, 0]
+
+
+def paired(X: Any, y: Any) -> Any:
+    """Return `y` in the order of the rows of `X`, if both carry pandas labels."""
+    rows, labels = getattr(X, "index", None), getattr(y, "index", None)
+    if not isinstance(rows, pd.Index) or not isinstance(labels, pd.Index) or rows.equals(labels):
+        return y
+    shared = rows[rows.isin(labels)].unique()
+    if shared.equals(labels[labels.isin(rows)].unique()):
+        return y  # no label is out of order: these were shifted or renumbered on purpose
+    # The labels 0, 1, 2, … may name the rows, or may only count them.
+    counted = any(index.equals(pd.RangeIndex(len(index))) for index in (rows, labels))
+    if len(shared) == len(rows) == len(labels) and not counted:
+        return y.loc[rows]
+    raise ValueError(
+        "X and y list their row labels in different orders. "
+        "To pair them by label use y.loc[X.index], or by position y.to_numpy()."
+    )
 
 
 def _is_number(value: Any) -> bool:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pdlib import checks
-from pdlib.checks import Matrix, Vector
-from pdlib.threads import threads_for
+from pdlib import _checks
+from pdlib._checks import Matrix, Vector
+from pdlib._numerics.threads import threads_for
 
 EPSILON = np.finfo(float).eps
 COPIES = 6  # an SVD fit holds about this many arrays as large as its features
@@ -116,17 +116,17 @@ def leave_one_out(
     >>> leave_one_out([0, 1, 2], [0, 1, 5], penalties=[0, 1e12]).round(2)
     array([ 6.75, 10.5 ])
     """
-    features, penalties = checks.matrix(features, "features"), checks.penalties(penalties)
-    free_intercept = checks.flag(free_intercept, "free_intercept")
+    features, penalties = _checks.matrix(features, "features"), _checks.penalties(penalties)
+    free_intercept = _checks.flag(free_intercept, "free_intercept")
     if penalties.any() and not penalties.all():  # λ = 0 is cut off from rounding differently
         means = np.full(len(penalties), leave_one_out(features, y, 0, free_intercept)[0])
         means[penalties > 0] = leave_one_out(features, y, penalties[penalties > 0], free_intercept)
         return means
-    y, (m, k) = checks.targets(y, len(features)), features.shape
+    y, (m, k) = _checks.targets(y, len(features)), features.shape
     if m < 2:
         raise ValueError("Leaving one out needs at least 2 rows.")
     what = f"Leave-one-out on {m:,} rows, {k:,} features and {len(penalties):,} penalties"
-    checks.memory(COPIES * m * (k + len(penalties)), what, "Use fewer of any of them.")
+    _checks.memory(COPIES * m * (k + len(penalties)), what, "Use fewer of any of them.")
 
     data = Distinct.merge(features, y)
     table, _ = _weighted(data.X, data, free_intercept)

@@ -8,8 +8,8 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
-from pdlib.paths import NOTEBOOKS
-from pdlib.presenting import choose_slides
+from pdlib._jupyter.presenting import choose_slides
+from pdlib._paths import NOTEBOOKS
 
 
 def copy_notebooks(folder: Path) -> list[Path]:

@@ -2,14 +2,12 @@
 
 from typing import Any
 
-import matplotlib as mpl
 import pandas as pd
 from IPython.core.getipython import get_ipython
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
-from pdlib.plots.style import STYLE
-from pdlib.plots.summary import summarize
+from pdlib._jupyter.summary import summarize
 
 
 def format_number(value: float) -> str:
@@ -32,9 +30,8 @@ class Panels(list):
         pass
 
 
-def setup_notebook() -> None:
-    """Use the course's style for figures and tables, and give each figure a text summary."""
-    mpl.rcParams.update(STYLE)
+def set_up_display() -> None:
+    """Format the numbers in tables, and give each figure a text summary."""
     pd.set_option("display.float_format", format_number)
     shell = get_ipython()
     if shell is None:

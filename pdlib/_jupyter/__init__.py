@@ -1,0 +1,1 @@
+"""Jupyter plumbing: the command, presenting, saving, display and figure summaries."""

@@ -1,0 +1,1 @@
+"""The fast and exact routes under the formulas that students read."""
