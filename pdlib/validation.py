@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, clone, is_classifier
-from sklearn.model_selection import check_cv
+from sklearn.model_selection import GroupKFold, KFold, StratifiedKFold, check_cv
 from sklearn.utils import _safe_indexing as take_rows  # documented as public, despite its name
 from sklearn.utils.parallel import Parallel, delayed
 
@@ -90,7 +90,13 @@ def _share(
     return np.where(np.isnan(errors), np.inf, errors)  # NaN here is ∞ - ∞, from an overflow
 
 
-def _folds(cv: Any, X: Any, y: Any, groups: Any, classifier: bool) -> list[tuple[Rows, Rows]]:
+def make_folds(
+    cv: Any, X: Any, y: Any, groups: Any = None, classifier: bool = False
+) -> list[tuple[Rows, Rows]]:
+    """Return the training and held-out row numbers of each split that `sweep` makes of `cv`."""
+    if cv is None:
+        shuffled = StratifiedKFold if classifier else KFold
+        cv = shuffled(5, shuffle=True, random_state=0) if groups is None else GroupKFold(5)
     if isinstance(cv, Real):
         cv = _checks.whole(cv, "cv", least=2)
     count = cv if isinstance(cv, int) else getattr(cv, "n_splits", 0)
@@ -116,7 +122,7 @@ def sweep(
     values: Iterable[Any],
     X: ArrayLike,
     y: ArrayLike,
-    cv: Any = 5,
+    cv: Any = None,
     n_jobs: int | None = None,
     *,
     groups: ArrayLike | None = None,
@@ -134,7 +140,7 @@ def sweep(
     X, y : array-like
         The inputs and targets.
     cv : int, splitter or iterable of (train, validation) rows
-        As in scikit-learn. A number of folds does not shuffle.
+        Left out, five shuffled folds. Otherwise as in scikit-learn: a number does not shuffle.
     n_jobs : int or None
         How many joblib workers share the work; -1 means all.
     groups : array-like or None
@@ -173,7 +179,7 @@ def sweep(
         targets = _checks.targets(targets, len(targets))
     elif not classifier or targets.dtype.kind == "f":
         targets = _checks.finite(targets, "y")
-    folds = _folds(cv, inputs, targets, groups, classifier)
+    folds = make_folds(cv, inputs, targets, groups, classifier)
 
     # One job is a fold, or a fold and a value where the values have little work in common.
     together = ours and (parameter in ("penalty", "degree") or n_jobs in (None, 1))
