@@ -1,0 +1,111 @@
+"""Minimize the penalized hinge loss, for `fit_svm`."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg.lapack import dposv
+
+from pdlib import _checks
+from pdlib._checks import Matrix, Vector
+from pdlib._numerics.interior_point import minimize_from_inside
+from pdlib._numerics.threads import threads_for
+
+TOLERANCE = 1e-4  # of the objective
+
+
+def minimize_hinge(signed: Matrix, y: Vector, penalty: float) -> tuple[Vector, float]:
+    """Return θ and b that minimize Σ max(0, 1 - margin) + λ‖θ‖², with margin = signed·θ + y·b."""
+    m, k = signed.shape
+    _checks.memory(8 * m * k, f"An SVM on {m:,} rows of {k:,} features", "Use fewer of either.")
+    with threads_for(0):  # the many small steps alternate between two libraries' thread pools
+        return _by_rounding(signed, y, penalty) or minimize_from_inside(signed, y, penalty)
+
+
+def _by_rounding(signed: Matrix, y: Vector, penalty: float) -> tuple[Vector, float] | None:
+    """Solve by the augmented Lagrangian method, or return None if λ is too faint for it.
+
+    An example pulls on θ with a force α: 1 inside the margin, 0 beyond it, and in between on the
+    hinge's rounded corner. Only the few examples on the corner enter a Newton step.
+    """
+    m, k = signed.shape
+    size, stiffness = float(np.vdot(signed, signed)) / m, 2 * penalty
+    if not max(1e-10 * size, 1e-100) < stiffness < 1e100:
+        return None
+    unit = 10 * (size + stiffness) ** 0.5  # in so large a unit, b is hardly damped along with θ
+    examples = np.empty((m, k + 1), order="F" if k < 16 else "C")
+    examples[:, :k], examples[:, k] = signed, unit * y
+    kernel = examples @ examples.T if m < 1.5 * k else None
+    curvature = np.append(np.full(k, stiffness), 0)
+    sharpness = stiffness * k / (size + 2 * stiffness * k)
+    w, shortfall, ramp = np.zeros(k + 1), np.ones(m), np.full(m, sharpness)
+    alpha, downhill = ramp, ramp @ examples
+    for _ in range(150):
+        corner = (alpha == ramp).nonzero()[0]
+        direction = _newton(examples, kernel, corner, stiffness / sharpness, downhill) / sharpness
+        rates, bend = examples @ direction, curvature * direction
+        step, ramp, alpha = _walk(
+            ramp, rates, sharpness, bend @ w, bend @ direction, downhill @ direction
+        )
+        w, shortfall = w + step * direction, shortfall - step * rates
+
+        pull, loss = curvature * w, np.maximum(shortfall, 0).sum()
+        downhill = alpha @ examples - pull
+        # Together these bound how far the objective is above its minimum.
+        from_rounding, from_descent = (
+            loss - alpha @ shortfall,
+            downhill @ downhill / (2 * stiffness),
+        )
+        if from_rounding + from_descent <= TOLERANCE * (loss + pull @ w / 2):
+            return w[:k], float(unit * w[k])
+        if from_descent < 5 * from_rounding:
+            sharpness *= 2
+            ramp = alpha + sharpness * shortfall
+            alpha = ramp.clip(0.0, 1.0)
+            downhill = alpha @ examples - pull
+    return None
+
+
+def _newton(
+    examples: Matrix,
+    kernel: Matrix | None,
+    corner: NDArray[np.intp],
+    ridge: float,
+    downhill: Vector,
+) -> Vector:
+    """Return (AᵀA + ridge·I)⁻¹·downhill for the rows A on the corner, by the smaller system."""
+    A = (
+        examples.take(corner, axis=0)
+        if examples.flags.c_contiguous
+        else examples.T.take(corner, axis=1).T
+    )
+    if len(A) >= len(downhill):
+        return _solve(A.T @ A, ridge, downhill)
+    if len(A) == 0:
+        return downhill / ridge
+    products = A @ A.T if kernel is None else kernel.take(corner, 0).take(corner, 1)
+    return (downhill - _solve(products, ridge, A @ downhill) @ A) / ridge
+
+
+def _solve(products: Matrix, ridge: float, right: Vector) -> Vector:
+    products.ravel()[:: len(right) + 1] += ridge
+    return dposv(products.T, right, lower=1, overwrite_a=1)[1]
+
+
+def _walk(
+    ramp: Vector, rates: Vector, sharpness: float, pull: float, bend: float, start: float
+) -> tuple[float, Vector, Vector]:
+    """Return the step at which the slope has fallen to a tenth of `start`, its ramp and its α."""
+    low, high, trial, fall = 0.0, np.inf, 1.0, sharpness * rates
+    for _ in range(40):
+        step, moved = trial, ramp - trial * fall
+        alpha = moved.clip(0.0, 1.0)
+        slope = alpha @ rates - pull - step * bend
+        if abs(slope) <= 0.1 * start:
+            break
+        low, high = (step, high) if slope > 0 else (low, step)
+        change = bend + (rates * fall) @ (alpha == moved)
+        trial = step + slope / change if change > 1e-12 * abs(slope) else low
+        if not low < trial < high:
+            trial = min((low + high) / 2, 2 * step)
+    return step, moved, alpha
