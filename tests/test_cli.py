@@ -2,6 +2,7 @@
 
 import os
 
+import nbformat
 import pytest
 from lessons import LESSONS
 
@@ -18,8 +19,8 @@ def start(folder):
 def test_copies_every_lesson_into_a_new_folder(tmp_path):
     folder = tmp_path / "my course" / "week 1"
     start(folder)
-    assert {file.name: file.read_bytes() for file in folder.iterdir()} == {
-        name: (NOTEBOOKS / name).read_bytes() for name in LESSONS
+    assert {file.name: nbformat.read(file, 4).cells for file in folder.iterdir()} == {
+        file.name: nbformat.read(file, 4).cells for file in NOTEBOOKS.glob("*.ipynb")
     }
 
 

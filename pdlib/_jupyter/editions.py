@@ -1,8 +1,27 @@
 """How a notebook shows which of its cells are the course's, and which a student has changed."""
 
+import json
+import re
+from collections import Counter
 from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+from typing import Literal
+
+import nbformat
+from nbformat import NotebookNode
 
 PREFIX = "pdlib-"
+# Version 0.1.0 numbered its cells, as in "03-012", and its copies hold no record of their own.
+NUMBERED = json.loads(Path(__file__).with_name("first_edition.json").read_text())
+
+
+class Unreadable(Exception):
+    """The file is not a notebook."""
+
+
+def digest(source: str) -> str:
+    return sha256(source.encode()).hexdigest()[:12]
 
 
 def cell_id(source: str, repeat: int = 0) -> str:
@@ -11,4 +30,74 @@ def cell_id(source: str, repeat: int = 0) -> str:
     Jupyter keeps a cell's id when its text is edited, so an id that no longer matches marks a
     student's change. `repeat` counts the earlier cells of the notebook that have the same text.
     """
-    return f"{PREFIX}{sha256(source.encode()).hexdigest()[:12]}-{repeat}"
+    return f"{PREFIX}{digest(source)}-{repeat}"
+
+
+def read(content: bytes) -> NotebookNode:
+    """Parse a notebook, accepting what Colab and editors write although the format forbids it."""
+    try:
+        notebook = nbformat.v4.to_notebook_json(json.loads(content))
+        for cell in notebook.cells:  # each part that is used later must be text
+            digest(cell.cell_type + cell.source + "".join(cell.metadata.get("tags", [])))
+        if "pdlib" in notebook.metadata:
+            digest(notebook.metadata.pdlib.version + notebook.metadata.pdlib.cells)
+    except (ValueError, TypeError, AttributeError, KeyError) as error:
+        raise Unreadable from error
+    return notebook
+
+
+def write(notebook: NotebookNode) -> bytes:
+    return f"{nbformat.v4.writes_json(notebook)}\n".encode()
+
+
+def issue(lesson: Path) -> NotebookNode:
+    """Return an installed lesson with a record of its edition, which outlives the cells' ids."""
+    notebook = read(lesson.read_bytes())
+    cells = " ".join(digest(cell.source) for cell in notebook.cells)
+    notebook.metadata["pdlib"] = {"version": version("pdlib"), "cells": cells}
+    return notebook
+
+
+def _named_by_id(cell: NotebookNode, name: str) -> str | None:
+    label = str(cell.get("id"))
+    if found := re.fullmatch(rf"{PREFIX}(\w{{12}})-\d+", label):
+        return found[1]
+    numbered = enumerate(NUMBERED.get(name, "").split())
+    return next((text for number, text in numbered if label == f"{name[:2]}-{number:03}"), None)
+
+
+def _record(copy: NotebookNode, name: str, lesson: NotebookNode) -> list[str]:
+    """Return the digests of the cells that `copy` had when it was new, as far as it shows them."""
+    if stamp := copy.metadata.get("pdlib"):
+        return stamp["cells"].split()
+    if named := [text for cell in copy.cells if (text := _named_by_id(cell, name))]:
+        return named
+    present = {digest(cell.source) for cell in copy.cells}
+    editions = lesson.metadata["pdlib"]["cells"].split(), NUMBERED.get(name, "").split()
+    return max(editions, key=lambda edition: len(present.intersection(edition)))
+
+
+def originals(copy: NotebookNode, name: str, lesson: NotebookNode) -> list[str | None]:
+    """Return, for each cell of `copy`, the digest of the course's cell that it began as, if any."""
+    found = [_named_by_id(cell, name) for cell in copy.cells]
+    unclaimed = Counter(_record(copy, name, lesson))
+    unclaimed.subtract(text for text in found if text)
+    for number, cell in enumerate(copy.cells):
+        if not found[number] and unclaimed[text := digest(cell.source)] > 0:
+            found[number] = text
+            unclaimed[text] -= 1
+    return found
+
+
+def _release(notebook: NotebookNode) -> list[int]:
+    return [int(part) for part in re.findall(r"\d+", notebook.metadata["pdlib"]["version"])[:3]]
+
+
+def age(copy: NotebookNode, name: str, lesson: NotebookNode) -> Literal["older", "same", "newer"]:
+    """Compare the edition of a student's `copy` with that of the installed `lesson`."""
+    had, has = _record(copy, name, lesson), lesson.metadata["pdlib"]["cells"].split()
+    if "pdlib" not in copy.metadata:  # a cell that it lacks may be one that the student deleted
+        return "same" if set(had) <= set(has) else "older"
+    if had == has:
+        return "same"
+    return "newer" if _release(copy) > _release(lesson) else "older"
