@@ -1,6 +1,7 @@
 """The course's tables.
 
 The bundled electricity tables name their units in ``attrs["units"]``, where plots find them.
+A unit stays with any choice of rows, but not with changed values such as ``np.log(demand)``.
 """
 
 from functools import cache
@@ -11,6 +12,7 @@ import pandas as pd
 
 from pdlib._own_file import read_daily_peaks
 from pdlib._paths import DATA
+from pdlib._units import mark_units
 
 
 @cache
@@ -28,8 +30,7 @@ def _victoria() -> pd.DataFrame:
 
 
 def _with_units(table: pd.DataFrame) -> pd.DataFrame:
-    table.attrs["units"] = {"temperature": "°C", "demand": "GW"}
-    return table
+    return mark_units(table, {"temperature": "°C", "demand": "GW"})
 
 
 def load_half_hourly_demand() -> pd.DataFrame:

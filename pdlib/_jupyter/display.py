@@ -1,5 +1,7 @@
 """How a notebook shows figures and tables."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import pandas as pd
@@ -11,16 +13,21 @@ from pdlib._jupyter.summary import summarize
 
 
 def format_number(value: float) -> str:
-    """Return three decimals, or two significant digits for a very large or small number.
+    """Return `value` with at least three significant digits, and an exponent only if extreme.
 
     Examples
     --------
-    >>> [format_number(value) for value in (0.15678, 0.0, 235.04, 1.83e9, 1e-6)]
-    ['0.157', '0.000', '235.0', '1.8e+09', '1.0e-06']
+    >>> [format_number(value) for value in (0.15678, 0.0, 0.01, 0.01234, 235.04, 11501.2)]
+    ['0.157', '0.000', '0.010', '0.0123', '235.0', '11501']
+    >>> [format_number(value) for value in (1.834e9, 1e-6)]
+    ['1.83e+09', '1.00e-06']
     """
-    if value != 0 and not 1e-3 <= abs(value) < 1e4:
-        return f"{value:.1e}"
-    return f"{value:.1f}" if abs(value) >= 100 else f"{value:.3f}"
+    size = float(f"{abs(value):.9g}")
+    if size != 0 and not 1e-3 <= size < 1e7:
+        return f"{value:.2e}"
+    if size < 0.1 and size != round(size, 3):
+        return f"{value:#.3g}"
+    return f"{value:.{0 if size >= 1e4 else 1 if size >= 100 else 3}f}"
 
 
 class Panels(list):

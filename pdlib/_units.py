@@ -1,0 +1,50 @@
+"""The unit of a column, which a table states in ``attrs["units"]``.
+
+pandas hands `attrs` on to every result, even to `np.log(y)`. So the unit of a bundled column
+remembers the values that it was given for, and holds for no others.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+
+class _UnitOfValues(str):
+    """The name of a unit, with the measurements that are known to be in it."""
+
+    values: np.ndarray
+
+    def __deepcopy__(self, memo: Any) -> _UnitOfValues:
+        return self  # pandas copies attrs at every step
+
+
+def mark_units(table: pd.DataFrame, units: Mapping[str, str]) -> pd.DataFrame:
+    """State the units of some columns of `table`, for the values that they hold now."""
+    table.attrs["units"] = {}
+    for column, name in units.items():
+        unit = table.attrs["units"][column] = _UnitOfValues(name)
+        unit.values = table[column].unique()
+    return table
+
+
+def unit_of(series: Any) -> str | None:
+    """Return the unit of a Series or a one-column table, or None if it is not known.
+
+    Examples
+    --------
+    >>> y = mark_units(pd.DataFrame({"demand": [4.5, 6.0]}), {"demand": "GW"})["demand"]
+    >>> unit_of(y[:1]), unit_of(1000 * y)
+    ('GW', None)
+    """
+    if isinstance(series, pd.DataFrame) and series.shape[1] == 1:
+        series = series.iloc[:, 0]
+    if not isinstance(series, pd.Series) or not isinstance(series.attrs.get("units"), Mapping):
+        return None
+    unit = series.attrs["units"].get(series.name)
+    if isinstance(unit, _UnitOfValues) and not series.dropna().isin(unit.values).all():
+        return None
+    return str(unit) if unit else None
