@@ -7,15 +7,18 @@ A saved widget points into a kernel that is gone by the next day, and JupyterLab
 from typing import Any
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
-EXPLORER = "pdlib-explorer"  # marks an explorer's output, in its metadata
+EXPLORER = "pdlib-explorer"  # marks an explorer's sliders, in their output's metadata
+
+
+def _holds_sliders(output: dict[str, Any]) -> bool:
+    return EXPLORER in output.get("metadata", {}) and WIDGET in output["data"]
 
 
 def keep_pictures(notebook: dict[str, Any]) -> None:
-    """Remove the live half of each explorer's output."""
+    """Remove each explorer's sliders, which leaves its last picture."""
     for cell in notebook.get("cells", []):
-        for output in cell.get("outputs", []):
-            if EXPLORER in output.get("metadata", {}):
-                output["data"].pop(WIDGET, None)
+        if "outputs" in cell:
+            cell["outputs"] = [output for output in cell["outputs"] if not _holds_sliders(output)]
 
 
 def _before_save(model: dict[str, Any], **_: Any) -> None:

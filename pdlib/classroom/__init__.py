@@ -1,24 +1,37 @@
 """What a student does in a lesson: move an explorer's sliders, and check an exercise."""
 
 from pdlib.classroom.checking import check, hint, solution
+from pdlib.classroom.exercise import Exercise
 from pdlib.classroom.explorers import (
     explore_boundary,
     explore_degree,
+    explore_descent,
     explore_kernel,
+    explore_lift,
     explore_line,
+    explore_margin,
     explore_penalty,
     explore_rbf,
+    explore_sample,
     explore_split,
 )
+from pdlib.classroom.live import Control, Explorer
 
 __all__ = [
+    "Control",
+    "Exercise",
+    "Explorer",
     "check",
     "explore_boundary",
     "explore_degree",
+    "explore_descent",
     "explore_kernel",
+    "explore_lift",
     "explore_line",
+    "explore_margin",
     "explore_penalty",
     "explore_rbf",
+    "explore_sample",
     "explore_split",
     "hint",
     "solution",

@@ -1,6 +1,7 @@
 """One move of a slider, refit included: each explorer against `ipywidgets.interact`."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any
 
 import ipywidgets
@@ -11,13 +12,13 @@ from IPython.core.pylabtools import select_figure_formats
 from IPython.utils.capture import capture_output
 from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler
+from sklearn.preprocessing import MinMaxScaler, scale
 from sklearn.svm import SVC
 
 from pdlib import KernelRidge, PolynomialRegression, RBFRegression, classroom, load_tumors, plots
 from pdlib._jupyter.display import format_number
 from pdlib.classroom.exercises.common import workdays
-from pdlib.classroom.explorers import CAPTION
+from pdlib.classroom.explorers.parts import CAPTION
 from pdlib.plots.style import STYLE
 from tools.benchmark.race import Job
 
@@ -58,6 +59,42 @@ def draw_boundary(C: float, bandwidth: float) -> str:
     return CAPTION.format(*(f"{1 - model.score(*part):.1%}" for part in parts))
 
 
+def draw_descent(rate: float, steps: int) -> str:
+    _, (left, right) = plt.subplots(1, 2)
+    features, thetas = np.vander(scale(X[:, 0]), 2, increasing=True), [np.zeros(2)]
+    for _ in range(steps):
+        thetas.append(thetas[-1] - rate * 2 * features.T @ (features @ thetas[-1] - y))
+    left.plot(X, y, "o", X, features @ thetas[-1])
+    right.contour(np.hypot(*np.mgrid[-40:41, -40:41]), 8)
+    right.plot(*np.transpose(thetas), "o-")
+    weights = thetas[-1], np.linalg.lstsq(features, y, rcond=None)[0]
+    errors = (format_number(np.mean((features @ theta - y) ** 2)) for theta in weights)
+    return "mean squared error {}      lowest possible {}".format(*errors)
+
+
+def wave(x: Any) -> Any:
+    return np.sin(2 * np.pi * x)
+
+
+@cache  # as the explorer keeps its fits
+def fit_sample(sample: int, degree: int) -> tuple[Any, Any, Any, Any]:
+    rng = np.random.default_rng(sample)
+    x = rng.uniform(0, 1, (30, 1))
+    y = wave(x[:, 0]) + rng.normal(0, 0.3, 30)
+    model = PolynomialRegression(degree).fit(x, y)
+    return x, y, model, model.predict(np.linspace(0, 1, 150)[:, None])
+
+
+def draw_sample(sample: int, degree: int) -> str:
+    x, y, model, curve = fit_sample(sample, degree)
+    coarse, fine = np.linspace(0, 1, 150), (np.arange(4000) + 0.5) / 4000
+    plt.plot(coarse, np.transpose([fit_sample(other, degree)[3] for other in range(20)]), lw=0.6)
+    plt.plot(coarse, wave(coarse), "--", x, y, "o", coarse, curve)
+    training = format_number(np.mean((model.predict(x) - y) ** 2))
+    missed = np.mean((model.predict(fine[:, None]) - wave(fine)) ** 2)
+    return f"training error {training}      generalization error {format_number(missed + 0.09)}"
+
+
 PEERS: dict[str, Callable[..., str]] = {
     "line": draw_line,
     "degree": lambda degree: draw_fit(PolynomialRegression(degree), plt.gca()),
@@ -66,14 +103,17 @@ PEERS: dict[str, Callable[..., str]] = {
     "rbf": lambda **values: draw_fit(RBFRegression(**values), plt.gca(), plot=plots.plot_bumps),
     "kernel": lambda kernel, **values: draw_fit(KernelRidge(**values), plt.gca()),
     "boundary": draw_boundary,
+    "descent": draw_descent,
+    "sample": draw_sample,
 }
+ARGUMENTS = {"boundary": TUMORS, "sample": (wave,)}
 
 
 def explorer_job(name: str, draw: Callable[..., str]) -> Job:
-    live = getattr(classroom, f"explore_{name}")(*TUMORS if name == "boundary" else (X, y))
+    live = getattr(classroom, f"explore_{name}")(*ARGUMENTS.get(name, (X, y)))
     copies = {
-        key: ipywidgets.SelectionSlider(options=slider.options, value=slider.value)
-        for key, slider in live.sliders.items()
+        key: ipywidgets.SelectionSlider(options=control.options, value=control.start)
+        for key, control in live.controls.items()
     }
     captions = []
 
@@ -83,17 +123,17 @@ def explorer_job(name: str, draw: Callable[..., str]) -> Job:
 
     with capture_output():
         ipywidgets.interact(redraw, **copies)
-
-    def nudge(sliders: dict[str, Any]) -> None:
-        list(sliders.values())[-1].index ^= 1  # back and forth between two neighbors
+        track = live.show().tracks[-1]
 
     def ours() -> str:
-        nudge(live.sliders)
-        return live.caption.get_text()
+        with capture_output() as captured:
+            track.value ^= 1  # back and forth between two neighbors
+        assert [output for output in captured.outputs if "image/jpeg" in output.data]
+        return live.caption.get_text().splitlines()[-1]
 
     def theirs() -> str:
         with capture_output() as captured:
-            nudge(copies)
+            list(copies.values())[-1].index ^= 1
         assert [output for output in captured.outputs if "image/png" in output.data]
         return captions[-1]
 

@@ -1,0 +1,157 @@
+"""Explorers of curves through one input, and of the settings that make them overfit."""
+
+from collections.abc import Callable
+from functools import cache
+from numbers import Real
+
+import numpy as np
+from matplotlib.collections import LineCollection
+from numpy.typing import ArrayLike
+
+from pdlib import _checks
+from pdlib._checks import Matrix, Vector
+from pdlib._jupyter.display import format_number
+from pdlib.classroom.explorers.parts import add_legend, decades, new_figure
+from pdlib.classroom.explorers.scene import Scene
+from pdlib.classroom.live import Control, Explorer
+from pdlib.models import KernelRidge, PolynomialRegression, RBFRegression
+from pdlib.plots.fits import in_view, weighted_bumps
+from pdlib.plots.style import DATA, GREEN, INK, TRAIN, padded
+
+SAMPLES = 20
+
+
+def explore_degree(X: ArrayLike, y: ArrayLike) -> Explorer:
+    """Choose a polynomial's degree."""
+    scene = Scene(X, y)
+
+    def update(degree: int) -> str:
+        return scene.show(scene.fit(PolynomialRegression(degree)))
+
+    return scene.explore({"degree": Control("degree d", range(101), 2)}, update)
+
+
+def explore_split(X: ArrayLike, y: ArrayLike) -> Explorer:
+    """Choose the seed of the split, and the degree."""
+    scene = Scene(X, y)
+
+    def update(seed: int, degree: int) -> str:
+        scene.split(seed)
+        return scene.show(scene.fit(PolynomialRegression(degree)))
+
+    controls = {
+        "seed": Control("seed", range(100), 0),
+        "degree": Control("degree d", range(31), 12),
+    }
+    return scene.explore(controls, update, *scene.shades, *scene.dots)
+
+
+def explore_penalty(X: ArrayLike, y: ArrayLike, degree: int = 100) -> Explorer:
+    """Choose λ for a polynomial of high degree, and see its weights beside the fit."""
+    scene, degree = Scene(X, y, 3, 2), _checks.whole(degree, "degree", 1)
+    (sizes,) = scene.others
+    sizes.set(xlim=(0, degree + 1), ylim=(1e-12, 1e9), yscale="log")
+    sizes.set(xlabel="power j", ylabel="size of the weight θⱼ")
+    (weights,) = sizes.plot([], [], "o", color=GREEN, ms=4, mew=0, label="its weights")
+
+    def update(penalty: float) -> str:
+        model = scene.fit(PolynomialRegression(degree, penalty=penalty))
+        weights.set_data(np.arange(1, degree + 1), abs(model.theta_[1:]))
+        return scene.show(model)
+
+    return scene.explore(
+        {"penalty": Control("penalty λ", decades(-15, 10, 2), 1e-6)}, update, weights
+    )
+
+
+def explore_rbf(X: ArrayLike, y: ArrayLike) -> Explorer:
+    """Choose the number of centers, σ and λ, and see the weighted bumps under the fit."""
+    scene = Scene(X, y)
+    bumps = LineCollection([], colors=GREEN, linewidths=1, label="weighted bumps")
+    scene.ax.add_collection(bumps, autolim=False)
+
+    def update(centers: int, bandwidth: float, penalty: float) -> str:
+        model = scene.fit(RBFRegression(centers, bandwidth=bandwidth, penalty=penalty))
+        curves = in_view(scene.ax, weighted_bumps(model, scene.grid))
+        bumps.set_segments([np.column_stack([scene.grid, curve]) for curve in curves.T])
+        return scene.show(model)
+
+    controls = {
+        "centers": Control("centers p", [*range(1, 11), 15, 20, 30, 40, 60, 80], 10),
+        "bandwidth": Control("bandwidth σ", decades(-2, 1, 6), 0.22),
+        "penalty": Control("penalty λ", decades(-8, 4), 0.1),
+    }
+    return scene.explore(controls, update, bumps)
+
+
+def explore_kernel(X: ArrayLike, y: ArrayLike) -> Explorer:
+    """Choose the kernel, σ and λ of kernel ridge regression."""
+    scene = Scene(X, y)
+    degrees = {f"degree {degree}": degree for degree in (1, 2, 4, 10, 30)}
+
+    def update(kernel: str, bandwidth: float, penalty: float) -> str:
+        if kernel == "RBF":
+            return scene.show(scene.fit(KernelRidge("rbf", bandwidth=bandwidth, penalty=penalty)))
+        model = KernelRidge("polynomial", degree=degrees[kernel], penalty=penalty)
+        return scene.show(scene.fit(model)) + "      (σ is not used)"
+
+    controls = {
+        "kernel": Control("kernel", ["RBF", *degrees], "RBF"),
+        "bandwidth": Control("bandwidth σ", decades(-2, 1, 6), 0.1),
+        "penalty": Control("penalty λ", decades(-8, 4), 0.1),
+    }
+    return scene.explore(controls, update)
+
+
+def explore_sample(
+    truth: Callable[[Vector], ArrayLike], *, examples: int = 30, noise: float = 0.3
+) -> Explorer:
+    """Draw new samples around a known curve, and see how much a polynomial's fit varies.
+
+    Sample s comes from `rng = np.random.default_rng(s)`: first `x = rng.uniform(0, 1, examples)`,
+    then `y = truth(x) + rng.normal(0, noise, examples)`. The generalization error is noise² plus
+    the mean of (h(x) - truth(x))² from 0 to 1.
+    """
+    examples = _checks.whole(examples, "examples", 2)
+    if not isinstance(noise, Real) or not 0 <= float(noise) < np.inf:
+        raise ValueError(f"noise must be a finite number, 0 or more, not {noise!r}.")
+    grid = (np.arange(4000) + 0.5) / 4000
+    if not callable(truth) or np.shape(truth(grid)) != grid.shape:
+        raise ValueError("truth must be a function that gives one y for each x, such as np.sin.")
+    true, drawn = _checks.finite(truth(grid), "truth(x)"), np.linspace(0, 3999, 150).astype(int)
+    samples = []
+    for seed in range(SAMPLES):
+        rng = np.random.default_rng(seed)
+        x = rng.uniform(0, 1, examples)
+        samples.append((x[:, None], truth(x) + rng.normal(0, noise, examples)))
+
+    figure, (ax,) = new_figure(1)
+    ax.set(xlim=(0, 1), ylim=padded([y for _, y in samples], 0.1), xlabel="x", ylabel="y")
+    (target,) = ax.plot(grid[drawn], true[drawn], "--", color=GREEN, label="the true curve")
+    (dots,) = ax.plot([], [], "o", color=TRAIN, ms=7, mew=0, label="this sample")
+    (curve,) = ax.plot([], [], color=INK, label="its fit")
+    others = LineCollection([], colors=DATA, linewidths=0.6, label="fits to the\nother samples")
+    ax.add_collection(others, autolim=False)
+    add_legend(figure)
+
+    @cache
+    def fits(degree: int) -> tuple[list[PolynomialRegression], Matrix]:
+        models = [PolynomialRegression(degree).fit(X, y) for X, y in samples]
+        return models, np.array([model.predict(grid[drawn, None]) for model in models])
+
+    def update(sample: int, degree: int) -> str:
+        (X, y), (models, heights) = samples[sample], fits(degree)
+        curves = [np.column_stack([grid[drawn], row]) for row in in_view(ax, heights)]
+        dots.set_data(X[:, 0], y)
+        curve.set_data(*curves.pop(sample).T)
+        others.set_segments(curves)
+        training = format_number(np.mean((models[sample].predict(X) - y) ** 2))
+        missed = np.mean((models[sample].predict(grid[:, None]) - true) ** 2)
+        generalization = format_number(missed + noise**2)
+        return f"training error {training}      generalization error {generalization}"
+
+    controls = {
+        "sample": Control("sample", range(SAMPLES), 0),
+        "degree": Control("degree d", range(13), 1),
+    }
+    return Explorer(figure, [others, target, dots, curve], controls, update)

@@ -1,0 +1,67 @@
+"""The picture under most explorers: examples with one input, 30% held out, and a curve."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pdlib import _checks
+from pdlib._checks import Vector
+from pdlib._jupyter.display import format_number
+from pdlib.classroom.explorers.parts import CAPTION, add_legend, holdout, new_figure
+from pdlib.classroom.live import Control, Explorer
+from pdlib.plots.fits import heights, in_view, one_input, plot_data
+from pdlib.plots.style import INK, SHADE, padded
+
+
+def examples(X: ArrayLike, y: ArrayLike) -> tuple[Vector, Vector]:
+    """Return `X` and `y` as two vectors, paired by their labels."""
+    x, targets = one_input(X, _checks.paired(X, y))
+    if np.ptp(x) == 0:
+        raise ValueError(f"The input is {x[0]:g} in every row. Choose an input that varies.")
+    return x, targets
+
+
+class Scene:
+    """Training and validation examples, and a curve that moves over them."""
+
+    def __init__(self, X: ArrayLike, y: ArrayLike, *widths: float) -> None:
+        self.x, self.y = examples(X, y)
+        self.figure, (self.ax, *self.others) = new_figure(*widths or [1])
+        plot_data(X, y, held=(X, y), ax=self.ax)
+        self.dots = list(self.ax.lines)
+        self.grid = np.linspace(*padded(self.x, 0.08), 700)
+        self.edges = self.grid[0], self.grid[-1]
+        self.ax.set(xlim=self.edges, ylim=padded(self.y, 0.22))
+        (self.curve,) = self.ax.plot([], [], color=INK, label="the fit")
+        self.shades = [self.ax.axvspan(x, x, color=SHADE, lw=0, zorder=0) for x in self.edges]
+        self.shades[0].set_label("no training data")
+        self.split(0)
+
+    def split(self, seed: int) -> None:
+        """Hold out other rows."""
+        self.train, self.held = holdout(len(self.y), seed)
+        for dots, rows in zip(self.dots, [self.train, self.held], strict=True):
+            dots.set_data(self.x[rows], self.y[rows])
+        self.shades[0].set_width(self.x[self.train].min() - self.edges[0])
+        self.shades[1].set_width(self.x[self.train].max() - self.edges[1])
+
+    def fit(self, model: Any) -> Any:
+        """Fit `model` to the training rows."""
+        return model.fit(self.x[self.train, None], self.y[self.train])
+
+    def show(self, model: Any) -> str:
+        """Move the curve to a fitted model or a function, and return its errors as a caption."""
+        at_data, curve = np.split(heights(model, np.append(self.x, self.grid)), [len(self.x)])
+        self.curve.set_data(self.grid, in_view(self.ax, curve))
+        squares = (at_data - self.y) ** 2
+        errors = (format_number(squares[rows].mean()) for rows in (self.train, self.held))
+        return CAPTION.format(*errors)
+
+    def explore(
+        self, controls: Mapping[str, Control], update: Callable[..., str], *moving: Any
+    ) -> Explorer:
+        """Return the explorer in which `moving` and the curve move."""
+        add_legend(self.figure)
+        return Explorer(self.figure, [*moving, self.curve], controls, update)
