@@ -1,18 +1,22 @@
 """The exercises accept right answers, wait for missing ones, and explain wrong ones."""
 
 import inspect
+import os
 import re
 
 import numpy as np
 import pytest
 from lessons import LESSONS, tagged
+from scipy.optimize import brentq
 from scipy.spatial.distance import cdist
-from sklearn.model_selection import KFold
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import KFold, cross_val_score
 from wrong_answers import WRONG, expansion
 
+from pdlib import KernelRidge, PolynomialRegression, RBFRegression, polynomial_features
 from pdlib.classroom import check, hint, solution
-from pdlib.classroom.checking import verdict
 from pdlib.classroom.exercises import EXERCISES
+from pdlib.classroom.verdicts import assess
 
 STUBS = {
     re.match(r"def (\w+)", cell.source)[1]: (lesson, cell)
@@ -22,9 +26,17 @@ STUBS = {
 each_exercise = pytest.mark.parametrize("name", EXERCISES)
 
 
-def reply(name, function):
-    function.__name__ = name
-    return verdict(function)
+def reply(name, function, seed=0):
+    return str(assess(EXERCISES[name], function, seed))
+
+
+def verdict(function):
+    return str(check(function))
+
+
+def seeds(name):
+    """Return the seed of `check`, and fresh ones unless the exercise has one fixed input."""
+    return range(int(os.environ.get("SEEDS", "4")) if EXERCISES[name].trials > 1 else 1)
 
 
 def centered_distances(X):
@@ -39,7 +51,7 @@ def names_at_the_top(lesson):
 
 
 def test_the_notebooks_hold_every_exercise():
-    assert list(STUBS) == list(EXERCISES) == list(WRONG)
+    assert list(STUBS) == list(EXERCISES)
 
 
 @each_exercise
@@ -66,11 +78,80 @@ def test_the_printed_solution_passes_when_pasted_into_its_lesson(name, capsys):
 
 
 @each_exercise
-def test_wrong_answers_get_the_right_reply(name):
-    assert len(WRONG[name]) >= 2
-    for phrase, function in WRONG[name].items():
-        text = reply(name, function)
-        assert text.startswith("✗") and phrase in text
+def test_on_any_seed_the_solution_passes_and_each_listed_mistake_is_named(name):
+    exercise = EXERCISES[name]
+    assert len(exercise.mistakes) + len(WRONG.get(name, {})) >= 2
+    for seed in seeds(name):
+        assert assess(exercise, exercise.solution, seed), seed
+        for message, mistake in exercise.mistakes.items():
+            assert assess(exercise, mistake, seed).mistake == message, seed
+
+
+@pytest.mark.parametrize("name", WRONG)
+def test_other_wrong_answers_get_the_right_reply(name):
+    for seed in seeds(name):
+        for phrase, function in WRONG[name].items():
+            text = reply(name, function, seed)
+            assert text.startswith("✗") and phrase in text, seed
+
+
+def v_error(x, y, c):
+    return np.polyfit(abs(x - c), y, 1, full=True)[1].item()
+
+
+@pytest.mark.parametrize(
+    ("step", "offset", "passes"),
+    [(1, 0, True), (0.02, 0.49, True), (0.02, -0.49, True), (0.02, 1, False), (0.02, -1, False)],
+)
+def test_the_comfort_point_is_right_within_half_a_degree(step, offset, passes):
+    def search(x, y):
+        grid = np.arange(np.ceil(x.min()) + 1, np.median(x) + 6, step)
+        return min(grid, key=lambda c: v_error(x, y, c)) + offset
+
+    for seed in seeds("comfort_point"):
+        assert bool(assess(EXERCISES["comfort_point"], search, seed)) == passes, seed
+
+
+def error_of(name, model):
+    X, y, folds = EXERCISES[name].cases()[0]
+    return -cross_val_score(model, X, y, cv=folds, scoring="neg_mean_squared_error").mean()
+
+
+@pytest.mark.parametrize(
+    ("name", "limit", "model", "bad"),
+    [
+        ("taming_penalty", 0.160, lambda _, at: PolynomialRegression(50, at), 1e-6),
+        ("frugal_model", 0.164, lambda best, at: RBFRegression(3, best.bandwidth, at), 99),
+        (
+            "seasonal_model",
+            0.0915,
+            lambda best, at: KernelRidge(bandwidth=best.bandwidth, penalty=at),
+            99,
+        ),
+    ],
+)
+def test_a_stated_error_is_the_edge(name, limit, model, bad):
+    exercise = EXERCISES[name]
+    best = exercise.solution(*exercise.cases()[0])
+    good = getattr(best, "penalty", best)
+    for target, passes in (limit - 2e-5, True), (limit + 2e-5, False):
+        at = brentq(lambda at, t=target: error_of(name, model(best, at)) - t, good, bad, rtol=1e-6)
+        answer = at if name == "taming_penalty" else model(best, at)
+        assert bool(assess(exercise, lambda *_, answer=answer: answer)) == passes
+
+
+def test_95_percent_is_the_edge_for_a_pair():
+    line, inputs, y, folds = EXERCISES["better_pair"].cases()[0]
+    pairs = [["worst area", name] for name in inputs.columns[20:] if name != "worst area"]
+    scores = {cross_val_score(line, inputs[pair], y, cv=folds).mean(): pair for pair in pairs}
+    above, below = min(s for s in scores if s >= 0.95), max(s for s in scores if s < 0.95)
+    assert reply("better_pair", lambda *_: set(scores[above])).startswith("✓")
+    assert reply("better_pair", lambda *_: scores[below]).startswith("✗")
+
+
+def with_sklearn(x, y):
+    model = LinearRegression().fit(x[:, None], y)
+    return [model.intercept_, model.coef_]
 
 
 @pytest.mark.parametrize(
@@ -81,6 +162,11 @@ def test_wrong_answers_get_the_right_reply(name):
         ("pairwise_squares", lambda X, Z: cdist(X, Z) ** 2),
         ("cubic_features", lambda x: -np.vander(x, 4) * np.sqrt([1, 3, 3, 1])),
         ("taming_penalty", lambda *_: 3e-5),
+        ("least_squares", with_sklearn),
+        ("least_squares", lambda x, y: np.polyfit(x, y[:, None], 1)[::-1]),
+        ("mean_squared_error", lambda p, y: (p - y)[None] @ (p - y)[:, None] / len(y)),
+        ("monomials", lambda x, d: set(polynomial_features([x], d)[0])),
+        ("monomials", lambda x, d: (each for each in polynomial_features([x], d)[0, ::-1])),
         (
             "kfold_indices",
             lambda m, k: [(np.arange(m) % k != j, np.arange(m) % k == j) for j in range(k)],

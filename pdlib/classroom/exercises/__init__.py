@@ -19,4 +19,4 @@ _LESSONS = (
     kernels,
     classification,
 )
-EXERCISES = {each.solution.__name__: each for lesson in _LESSONS for each in lesson.EXERCISES}
+EXERCISES = {each.name: each for lesson in _LESSONS for each in lesson.EXERCISES}

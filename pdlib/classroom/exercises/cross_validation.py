@@ -18,7 +18,7 @@ def holdout_error(degree: int, X: Matrix, y: Vector, train: Rows, held: Rows) ->
 
 
 def lucky_seed(X: Any, y: Any) -> int | None:
-    for seed in range(1000):
+    for seed in range(100):
         split = ShuffleSplit(1, test_size=0.3, random_state=seed)
         errors = sweep(PolynomialRegression(), "degree", [4, 25], X, y, cv=split)["validation"]
         if errors[25] < errors[4]:
@@ -46,8 +46,8 @@ def _a_split(rng: np.random.Generator) -> tuple[Any, ...]:
 
 def _judge_seed(answer: Any, X: Any, y: Any) -> str:
     seed = one_number(answer)
-    if seed != int(seed) or not 0 <= seed < 2**32:
-        raise Wrong(f"Return the seed, a whole number from 0 up, not {seed:.3g}.")
+    if seed not in range(100):
+        raise Wrong(f"Return a seed that the explorer can show, from 0 to 99, not {seed:g}.")
     split = ShuffleSplit(1, test_size=0.3, random_state=int(seed))
     low, high = sweep(PolynomialRegression(), "degree", [4, 25], X, y, split)["validation"]
     scores = f"With seed {seed:.0f}, degree 25 scores {high:.3g} and degree 4 scores {low:.3g}."
@@ -55,6 +55,11 @@ def _judge_seed(answer: Any, X: Any, y: Any) -> str:
         raise Wrong(f"{scores} Those are its validation errors. Try other seeds.")
     hottest = X.to_numpy()[next(split.split(X))[1]].max()
     return f"{scores} It validates nothing above {hottest} °C, so it misses the wild end."
+
+
+def _uneven(rng: np.random.Generator) -> tuple[int, int]:
+    k = int(rng.integers(3, 8))
+    return k * int(rng.integers(4, 9)) + int(rng.integers(2, k)), k
 
 
 def _judge_folds(answer: Any, m: int, k: int) -> None:
@@ -116,7 +121,7 @@ EXERCISES = [
     Exercise(
         kfold_indices,
         "np.array_split(np.arange(m), k) gives the held parts. np.setdiff1d gives the other rows.",
-        lambda rng: (7 * int(rng.integers(3, 9)) + int(rng.integers(2, 7)), rng.choice([3, 5, 7])),
+        _uneven,
         judge=_judge_folds,
     ),
     Exercise(

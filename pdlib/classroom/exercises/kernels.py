@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.model_selection import KFold
 
 from pdlib._checks import Matrix, Vector
-from pdlib.classroom.exercise import Exercise, Wrong, numbers, same
+from pdlib.classroom.exercise import Exercise, Wrong, numbers
 from pdlib.classroom.exercises.common import validation_error, workdays
 from pdlib.kernels import rbf_kernel
 from pdlib.models import KernelRidge
@@ -38,17 +38,21 @@ def seasonal_model(X: Any, y: Any, folds: Any) -> KernelRidge:
     return scores[min(scores)]
 
 
+def _dot_products(features: Any) -> Matrix:
+    return numbers(features) @ numbers(features).T
+
+
 def _judge_cubic(answer: Any, x: Vector) -> None:
     features, products = numbers(answer), np.outer(x, x)
     if features.shape != (len(x), 4):
         raise Wrong(f"Wrong shape: expected {(len(x), 4)}, but yours has shape {features.shape}.")
-    K = features @ features.T
-    if same(K, 1 + products + products**2 + products**3):
-        raise Wrong("Those are plain monomials. The expansion has coefficients too.")
-    if same(K, 1 + 9 * products + 9 * products**2 + products**3):
-        raise Wrong("Your 3 is counted twice, once for x and once for z. Use its root.")
-    if not np.allclose(K, (products + 1) ** 3, rtol=1e-3, atol=1e-2):  # 1.732 will do for √3
+    off = np.max(abs(_dot_products(features) - (products + 1) ** 3) / (abs(products) + 1) ** 3)
+    if off > 0.03:
         raise Wrong("Their dot products are not (xz + 1)³. Expand that, and match term by term.")
+    if off > 1e-4:  # 1.732 will do for √3
+        raise Wrong(
+            "Their dot products are close to (xz + 1)³. If you rounded a root, use np.sqrt."
+        )
 
 
 def _weights(rng: np.random.Generator) -> tuple[Any, ...]:
@@ -84,7 +88,16 @@ EXERCISES = [
         "Expand (xz + 1)³. Write each of its four terms as something in x times the same thing "
         "in z.",
         lambda rng: (rng.uniform(-2, 2, rng.integers(6, 10)),),
+        {
+            "Those are plain monomials. The expansion has coefficients too.": lambda x: np.vander(
+                x, 4
+            ),
+            "Your 3 is counted twice, once for x and once for z. Use its root.": lambda x: (
+                np.vander(x, 4) * [1, 3, 3, 1]
+            ),
+        },
         judge=_judge_cubic,
+        key=_dot_products,
     ),
     Exercise(
         kernel_objective,

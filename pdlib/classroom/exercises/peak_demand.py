@@ -46,9 +46,10 @@ def _another_climate(rng: np.random.Generator) -> tuple[Vector, Vector]:
     return x + rng.uniform(-6, 6), y
 
 
-def _v_error(x: Vector, y: Vector, c: float) -> float:
-    """Return the error of the best line in |x - c|."""
-    return float(y.var() * (1 - np.corrcoef(abs(x - c), y)[0, 1] ** 2))
+def _v_error(x: Vector, y: Vector, c: Any) -> Any:
+    """Return the error of the best line in |x - c|, for one c or for each of many."""
+    v = abs(np.subtract.outer(c, x))
+    return y.var() - (v @ (y - y.mean()) / len(y)) ** 2 / v.var(axis=-1)
 
 
 @cache
@@ -60,14 +61,17 @@ def _comfort_remark() -> str:
 
 
 def _judge_comfort(answer: Any, x: Vector, y: Vector) -> str:
-    c, best = one_number(answer), comfort_point(x, y)
-    if not x.min() < c < x.max():
+    c, grid = one_number(answer), np.arange(x.min(), x.max(), 0.01)
+    if not x.min() <= c <= x.max():
         raise Wrong(f"{c:.3g} is not among these temperatures. Return c itself, not its error.")
-    yours, lowest = _v_error(x, y, c), _v_error(x, y, best)
-    if yours > 1.02 * lowest:
+    errors = _v_error(x, y, grid)
+    best = grid[errors.argmin()]
+    # The valley is lopsided, so the best whole degree can lie a little more than half a degree
+    # away. Any c passes that does as well as one within half a degree.
+    if _v_error(x, y, c) > errors[abs(grid - best) < 0.525].max():
         raise Wrong(
-            f"In a test climate, c = {c:.1f} has {yours / lowest - 1:.0%} more error than "
-            f"c = {best:.1f}. Refit both weights for each c, in steps of 0.5 or less."
+            f"In a test climate the best c is {best:.2f}, and your {c:.2f} is more than half a "
+            "degree from it. Try many values of c, and refit both weights for each."
         )
     return _comfort_remark()
 
@@ -111,7 +115,6 @@ EXERCISES = [
                 least_squares(Scaling.learn(x)(x), y)
             ),
             "You lost the constant. Add a column of ones.": lambda x, y: [x @ y / (x @ x)],
-            "You lost the constant, so the line must pass through 0.": lambda x, y: x @ y / (x @ x),
         },
     ),
     Exercise(

@@ -1,7 +1,8 @@
 """The exercises of lesson 2."""
 
 import math
-from itertools import combinations_with_replacement
+from functools import partial
+from itertools import combinations_with_replacement, product
 from typing import Any
 
 import numpy as np
@@ -48,38 +49,40 @@ def _wild_plus(offset: int, x: Vector, y: Vector) -> int:
     return (first_wild_degree(x, y) or 0) + offset
 
 
+def _wild_at_x(x: Vector, y: Vector) -> int | None:
+    fits = (PolynomialRegression(degree).fit(x[:, None], y) for degree in range(1, 101))
+    return next((fit.degree for fit in fits if fit.predict(x[:, None]).min() < 0), None)
+
+
+def _in_order(values: Any) -> Vector:
+    return np.sort(numbers(list(values) if isinstance(values, set) else values), axis=None)
+
+
 def _judge_monomials(answer: Any, x: Vector, degree: int) -> None:
-    got, expected = numbers(answer).ravel(), monomials(x, degree)
-
-    def holds(values: Any) -> bool:
-        return same(np.sort(got), np.sort(values))
-
-    if holds(expected):
+    got, expected = _in_order(answer), _in_order(monomials(x, degree))
+    if same(got, expected):
         return
-    if holds(expected[1:]):
-        raise Wrong("You lost the constant: degree 0 counts too.")
-    if holds(monomials(x, degree - 1)):
-        raise Wrong("The highest degree is missing. range(degree) stops one short.")
-    if holds([1, *(value**d for value in x for d in range(1, degree + 1))]):
-        raise Wrong("Those are separate powers. The products of different inputs are missing.")
-    if len(got) > len(expected) == len(np.unique(got.round(8))):
-        raise Wrong("Some monomials appear more than once: a·b and b·a are the same.")
     raise Wrong(
         f"{len(x)} inputs have {len(expected)} monomials up to degree {degree}. You return "
         f"{len(got)} values" + (", but not the right ones." if len(got) == len(expected) else ".")
     )
 
 
-def _budget(rng: np.random.Generator) -> tuple[int, int]:
+def _budget(spare: int, rng: np.random.Generator) -> tuple[int, int]:
     n, degree = map(int, rng.integers(2, 9, 2))
-    return n, math.comb(n + degree, degree) + int(rng.choice([-1, 0, 7]))
+    return n, math.comb(n + degree, degree) + spare
+
+
+def _one_hot_day(rng: np.random.Generator) -> tuple[Vector, Vector]:
+    train = rng.uniform(12, 38, 9)
+    return train, np.append(rng.uniform(train.min(), train.max(), 3), 44)
 
 
 EXERCISES = [
     Exercise(
         scale,
         "Take the lowest and the highest value from train alone, and put new through the formula.",
-        lambda rng: (rng.uniform(12, 38, 9), np.append(rng.uniform(12, 38, 3), 44)),
+        _one_hot_day,
         {
             "You scaled by the new rows. Take the range from train.": lambda _, new: scale(
                 new, new
@@ -100,6 +103,9 @@ EXERCISES = [
         {
             "That is the last tame degree. Return the next.": lambda *a: _wild_plus(-1, *a),
             "One too high: the degree before is wild too.": lambda *a: _wild_plus(1, *a),
+            "It finds no wild degree. A fit is tame at x itself, so predict on the grid.": (
+                _wild_at_x
+            ),
         },
     ),
     Exercise(
@@ -107,19 +113,36 @@ EXERCISES = [
         "For each d from 0 to degree, combinations_with_replacement(x, d) gives the factors of "
         "each monomial. math.prod multiplies them, and gives 1 for no factors at all.",
         lambda rng: (rng.uniform(1.1, 3, rng.integers(2, 5)), int(rng.integers(2, 5))),
+        {
+            "You lost the constant: degree 0 counts too.": lambda *a: monomials(*a)[1:],
+            "The highest degree is missing. range(degree) stops one short.": lambda x, degree: (
+                monomials(x, degree - 1)
+            ),
+            "Those are separate powers. The products of different inputs are missing.": (
+                lambda x, degree: [1, *(value**d for value in x for d in range(1, degree + 1))]
+            ),
+            "Some monomials appear more than once: a·b and b·a are the same.": lambda x, degree: [
+                math.prod(chosen) for d in range(degree + 1) for chosen in product(x, repeat=d)
+            ],
+        },
         judge=_judge_monomials,
+        key=_in_order,
     ),
     Exercise(
         largest_degree,
         "math.comb(n + d, d) counts the features. Raise d for as long as the count stays at or "
         "below the limit.",
-        _budget,
+        [partial(_budget, spare) for spare in (0, -1, 7)],
         {
             "That degree is one too high: its features, constant included, pass the limit.": (
                 lambda *a: largest_degree(*a) + 1
             ),
-            "One more degree fits: the count may equal the limit.": lambda *a: (
-                largest_degree(*a) - 1
+            "One more degree fits: the count may equal the limit.": lambda n, limit: largest_degree(
+                n, limit - 1
+            ),
+            "That is one too low: the next degree fits as well.": lambda *a: largest_degree(*a) - 1,
+            "The constant is a monomial too. Count it.": lambda n, limit: largest_degree(
+                n, limit + 1
             ),
             "You counted separate powers, not all monomials.": lambda n, limit: (limit - 1) // n,
         },

@@ -61,20 +61,21 @@ def _judge_frugal(answer: Any, X: Any, y: Any, folds: Any) -> str:
     return f"{score} With the same four weights, a cubic does worse."
 
 
-def _near_and_far(rng: np.random.Generator) -> tuple[Matrix, Matrix]:
-    X = rng.normal(size=(rng.integers(20, 30), 3)) + rng.choice([0, 1e8], p=[0.6, 0.4])
+def _near(rng: np.random.Generator) -> tuple[Matrix, Matrix]:
+    X = rng.normal(size=(rng.integers(20, 30), 3))
     return X, np.vstack([X[:4], X[:12] + 1e-10, X[:3] + 1])
+
+
+def _far(rng: np.random.Generator) -> tuple[Matrix, Matrix]:
+    X, Z = _near(rng)
+    return X + 1e8, Z + 1e8
 
 
 def _judge_squares(answer: Any, X: Matrix, Z: Matrix) -> None:
     got, expected = numbers(answer), cdist(X, Z, "sqeuclidean")
-    if got.shape == expected.shape:
-        if np.allclose(got, np.sqrt(expected), atol=1e-5):
-            raise Wrong("Those are distances. Leave them squared.")
-        if same(got, cdist(X - X.mean(axis=0), Z - Z.mean(axis=0), "sqeuclidean")):
-            raise Wrong("Shifting X and Z by different amounts changes their distances.")
-        if X.mean() > 1e6 and not same(got, expected):
-            raise Wrong("Far from the origin your digits are lost. Shift X and Z by one mean.")
+    # A far trial is judged only after a near one has passed.
+    if X.mean() > 1e6 and not same(got, expected):
+        raise Wrong("Far from the origin your digits are lost. Shift X and Z by one mean.")
     compare(got, expected)
     if got.min() < 0:
         raise Wrong(f"One entry is {got.min():.0e}, and its root would be NaN. Raise it to 0.")
@@ -121,7 +122,13 @@ EXERCISES = [
         pairwise_squares,
         "Subtract X.mean(axis=0) from both matrices. Then use the expansion, and finish with "
         "np.maximum(..., 0).",
-        _near_and_far,
+        [_near, _far],
+        {
+            "Those are distances. Leave them squared.": cdist,
+            "Shifting X and Z by different amounts changes their distances.": lambda X, Z: (
+                pairwise_squares(X - X.mean(axis=0), Z - Z.mean(axis=0))
+            ),
+        },
         judge=_judge_squares,
         trials=10,
     ),
@@ -138,6 +145,10 @@ EXERCISES = [
             ),
             "That is a squared distance. Take roots first.": lambda X: np.median(_nonzero(X) ** 2),
             "That is the mean, not the median.": lambda X: _nonzero(X).mean(),
+            "You dropped the repeated rows. Keep them, and drop only the zero distances.": (
+                lambda X: np.median(pdist(np.unique(X, axis=0)))
+            ),
         },
+        trials=10,
     ),
 ]
