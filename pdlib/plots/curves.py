@@ -1,31 +1,78 @@
 """Tables of results as pictures: error curves, other curves, and heat maps."""
 
+from __future__ import annotations
+
 from collections.abc import Collection
+from numbers import Real
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from pdlib import _checks
 from pdlib._jupyter.summary import NOISE
-from pdlib.plots.style import DATA, SERIES, TRAIN, VALIDATION, axes_or_new, name_axes, padded
+from pdlib.plots.legend import legend_below
+from pdlib.plots.style import (
+    DATA,
+    RESERVED,
+    SERIES,
+    TRAIN,
+    VALIDATION,
+    axes_or_new,
+    date_ticks,
+    name_axes,
+    padded,
+    plain,
+)
 
 SYMBOLS = {"degree": "degree d", "penalty": "penalty λ", "bandwidth": "bandwidth σ"}
 
 
+def _text(value: Any) -> str:
+    """Return a row's or a column's label, as a tick or a legend shows it."""
+    if isinstance(value, Real) and not isinstance(value, bool):
+        return f"{value:.0f}" if 1000 <= abs(float(value)) < 1e6 else f"{value:.4g}"
+    return plain(value).removesuffix(" 00:00:00")
+
+
+def _axis_name(index: pd.Index) -> str:
+    return "" if index.name is None else plain(SYMBOLS.get(index.name, index.name))
+
+
+def _plottable(table: pd.DataFrame) -> pd.DataFrame:
+    """Return `table` indexed by dates or numbers in order, or else by text."""
+    index = table.index
+    if isinstance(index, pd.PeriodIndex):
+        index = index.to_timestamp()
+    elif index.inferred_type == "date":
+        index = pd.DatetimeIndex(index)
+    if isinstance(index, pd.DatetimeIndex) or pd.api.types.is_any_real_numeric_dtype(index):
+        return table.set_axis(index).sort_index(kind="stable")
+    return table.set_axis(pd.Index([_text(value) for value in index], name=index.name))
+
+
 def _across(ax: Axes, index: pd.Index, ylabel: str) -> None:
     """Name the axes. Values that span decades get a log scale, and whole numbers whole ticks."""
-    if pd.api.types.is_integer_dtype(index) and index.max() < 1000:
+    if isinstance(index, pd.DatetimeIndex):
+        date_ticks(ax, index)
+    elif pd.api.types.is_integer_dtype(index) and (index.max() < 1000 or np.ptp(index) < 50):
         ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     elif pd.api.types.is_numeric_dtype(index) and 0 < index.min() < index.max() / 50:
         ax.set_xscale("log")
-    name_axes(ax, SYMBOLS.get(index.name, index.name or ""), ylabel)
+    name_axes(ax, _axis_name(index), plain(ylabel))
 
 
 def plot_errors(
-    errors: pd.DataFrame, *, top: float | None = None, band: bool = False, ax: Axes | None = None
+    errors: pd.DataFrame,
+    *,
+    top: float | None = None,
+    band: bool = False,
+    ylabel: str | None = None,
+    ax: Axes | None = None,
 ) -> Axes:
     """Plot the training and validation errors from `sweep`, and ring the lowest validation error.
 
@@ -37,12 +84,15 @@ def plot_errors(
         Zoom in on errors below this. Without it, errors that span decades get a log scale.
     band
         Shade one standard error on each side of the validation error.
+    ylabel
+        What the errors measure, if the table does not say, or says it otherwise.
     """
-    ax = axes_or_new(ax)
-    if pd.api.types.is_numeric_dtype(errors.index):
-        errors = errors.sort_index()
-    else:
-        errors = errors.set_axis(errors.index.map(str))
+    needed = ["train", "validation", *(["validation_se"] if band else [])]
+    if not set(needed) <= set(getattr(errors, "columns", [])):
+        raise ValueError(f"errors must be a table with the columns {needed}, as from sweep.")
+    if top is not None and not top > (lowest := errors["validation"].min()):
+        raise ValueError(f"top={top} hides every validation error. The lowest is {lowest:.3g}.")
+    ax, errors = axes_or_new(ax), _plottable(errors)
     both = errors[["train", "validation"]].clip(upper=1e200 if top is None else 10 * top)
     if top is not None:
         ax.set_ylim(padded([both.min(axis=None), top], 0.08)[0], top)
@@ -51,13 +101,13 @@ def plot_errors(
     x, held = errors.index, both["validation"]
     ax.plot(x, both["train"], "-", color=TRAIN, label="training")
     ax.plot(x, held, "--", color=VALIDATION, label="validation")
-    ax.plot(held.idxmin(), held.min(), "o", ms=11, mew=2, mfc="none", color=VALIDATION)
+    (ring,) = ax.plot(held.idxmin(), held.min(), "o", ms=11, mew=2, mfc="none", color=VALIDATION)
+    ring.set_label("lowest validation error")
     if band:
         low, high = held - errors["validation_se"], held + errors["validation_se"]
-        ax.fill_between(x, low, high, color=VALIDATION, alpha=0.15, lw=0)
-    _across(ax, errors.index, errors.attrs.get("error", "error"))
-    ax.legend()
-    return ax
+        ax.fill_between(x, low, high, color=VALIDATION, alpha=0.2, lw=0, label="± 1 standard error")
+    _across(ax, errors.index, errors.attrs.get("error", "error") if ylabel is None else ylabel)
+    return legend_below(ax)
 
 
 def plot_curves(
@@ -65,10 +115,11 @@ def plot_curves(
     ylabel: str,
     *,
     log: bool = False,
+    markers: bool = False,
     noise: Collection[str] = (),
     ax: Axes | None = None,
 ) -> Axes:
-    """Plot each column of `table` against its index.
+    """Plot each column of `table` against its index, which may hold numbers, dates or text.
 
     Parameters
     ----------
@@ -76,29 +127,36 @@ def plot_curves(
         The curves, and what they measure. Columns "training" and "validation" get their colors.
     log
         Use a log scale for the heights.
+    markers
+        Mark each value with a dot.
     noise
         Columns that show rounding error. Their values stay out of the figure's text summary.
     """
-    ax, table = axes_or_new(ax), pd.DataFrame(table)
-    reserved = {"training": (TRAIN, "-"), "validation": (VALIDATION, "--")}
-    many = table.shape[1] > len(SERIES)
+    ax, table = axes_or_new(ax), _plottable(pd.DataFrame(table))
+    count = table.shape[1]
+    many = count > len(SERIES)
+    # Many curves run through a scale of colors, of which the legend names a dozen at most.
+    styles = [(colormaps["viridis"](shade), "-") for shade in np.linspace(0, 0.9, count)]
+    named = np.linspace(0, count - 1, count if count <= 12 else 6).round()
     for i, (name, column) in enumerate(table.items()):
-        color, dashes = reserved.get(name, SERIES[i % len(SERIES)])
-        (line,) = ax.plot(
-            table.index, column, "-" if many else dashes, color=color, label=str(name)
-        )
-        line.set(gid=NOISE if name in noise else None, linewidth=1.4 if many else 2.2)
+        color, dashes = RESERVED.get(name, (styles if many else SERIES)[i])
+        (line,) = ax.plot(table.index, column, color=color, linestyle=dashes)
+        line.set(gid=NOISE if name in noise else None, linewidth=1.6 if many else 2.2)
+        if markers or len(table) == 1:
+            line.set_marker("os^Dv"[i % 5])
+        if i in named and (count > 1 or name in RESERVED):
+            prefix = _axis_name(table.columns) or "curve" if isinstance(name, Real) else ""
+            line.set_label(f"{prefix} {_text(name)}".strip())
     if log:
         ax.set_yscale("log")
     _across(ax, table.index, ylabel)
-    if table.shape[1] > 1 and not many:
-        ax.legend()
-    return ax
+    return legend_below(ax)
 
 
 def plot_counts(values: pd.Series, ylabel: str, *, ax: Axes | None = None) -> Axes:
     """Draw a bar for how often each whole number occurs in `values`."""
     ax, counts = axes_or_new(ax), values.value_counts().sort_index()
+    counts = _plottable(counts.to_frame()).iloc[:, 0]
     ax.bar(counts.index, counts, color=DATA)
     ax.yaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     _across(ax, counts.index, ylabel)
@@ -109,16 +167,28 @@ def plot_heatmap(
     table: pd.DataFrame, label: str, *, top: float | None = None, ax: Axes | None = None
 ) -> Axes:
     """Show `table` in color, up to `top`, with its rows going up, and ring its lowest entry."""
-    ax, values = axes_or_new(ax), table.to_numpy(float)
-    image = ax.imshow(values.clip(max=top or np.inf), "viridis_r", origin="lower", aspect="auto")
-    ax.figure.colorbar(image, ax=ax, label=label, extend="max" if top else "neither")
-    row, column = np.unravel_index(values.round(12).argmin(), values.shape)
-    ax.plot(column, row, "o", ms=13, mew=2.5, mfc="none", color="black")
+    values = table.to_numpy(float, na_value=np.nan)
+    if not (finite := np.isfinite(values)).any():
+        raise ValueError("The table has no finite entry to show.")
+    if top is not None and not top > values[finite].min():
+        raise ValueError(f"top={top} hides every entry. The lowest is {values[finite].min():.3g}.")
+    ax, highest = axes_or_new(ax), values[finite].max() if top is None else top
+    image = ax.imshow(values.clip(max=highest), "viridis_r", origin="lower", aspect="auto")
+    ax.figure.colorbar(image, ax=ax, label=plain(label), extend="neither" if top is None else "max")
+    lowest = np.isclose(values, values[finite].min(), rtol=1e-11, atol=0)
+    row, column = np.argwhere(lowest)[0]
+    ax.plot(column, row, "o", ms=13, mew=2.5, mfc="none", color="black", label="lowest")
+    if np.isnan(values).any():
+        ax.plot(*np.argwhere(np.isnan(values)).T[::-1], "x", color=DATA, label="no value")
     for axis, index in (ax.xaxis, table.columns), (ax.yaxis, table.index):
-        ticks = range(0, len(index), 1 + len(index) // 10)
-        axis.set_ticks(ticks, [f"{index[i]:.4g}" for i in ticks])
-        axis.set_label_text(SYMBOLS.get(index.name, index.name))
-    return ax
+        numeric = pd.api.types.is_numeric_dtype(index)
+        ticks = range(0, len(index), 1 + len(index) // (10 if numeric else 20))
+        axis.set_ticks(ticks, [_text(index[i]) for i in ticks])
+        axis.set_label_text(_axis_name(index))
+    if sum(len(tick.get_text()) + 2 for tick in ax.get_xticklabels()) > 70:
+        for tick in ax.get_xticklabels():
+            tick.set(rotation=30, ha="right", rotation_mode="anchor")
+    return legend_below(ax)
 
 
 def plot_matrix(K: ArrayLike, *, ax: Axes | None = None) -> Axes:

@@ -1,0 +1,94 @@
+"""A scoreboard: one bar for each method."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from textwrap import fill
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from pdlib._jupyter.display import format_number
+from pdlib.plots.legend import add_key, legend_below
+from pdlib.plots.style import DATA, GOLD, GREEN, INK, PINK, RESERVED, SKY, axes_or_new, plain
+
+COLORS, HIGHLIGHT = [DATA, GREEN, PINK, GOLD, SKY], "#fcf0d6"
+NEW = "new in this lesson"
+
+
+def _written(value: float) -> str:
+    if np.isnan(value):
+        return "no value"
+    if 99.95 <= abs(value) < 1e7:
+        return f"{value:.0f}"
+    return f"{value:#.3g}" if 1 <= abs(value) < 100 else format_number(value)
+
+
+def _bars(ax: Axes, places: Any, values: Any, top: float, size: float, **style: Any) -> Any:
+    """Draw bars up to `top` at most, each with its value at its end."""
+    lengths = np.nan_to_num(values, neginf=0).clip(max=top)
+    bars = ax.barh(places, lengths, **style)
+    ax.bar_label(bars, [_written(value) for value in values], padding=4, fontsize=size)
+    for place in places[values > top]:
+        edges = place + style["height"] * np.array([0.52, -0.52])
+        ax.fill_betweenx(edges, top * np.array([0.9, 0.92]), top * np.array([0.92, 0.94]), fc="w")
+    return bars
+
+
+def plot_scores(
+    scores: pd.Series | pd.DataFrame,
+    label: str,
+    *,
+    new: Collection[str] = (),
+    top: float | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw a horizontal bar for each score, the first on top, with its value at its end.
+
+    Parameters
+    ----------
+    scores, label
+        The scores by name, and what they measure. A table gives each name a bar for each column.
+    new
+        The names to emphasize as new in this lesson.
+    top
+        Cut longer bars here. They keep their true number.
+    """
+    table = pd.DataFrame(scores if isinstance(scores, pd.DataFrame) else pd.Series(scores))
+    values, (rows, columns) = table.to_numpy(float, na_value=np.nan), table.shape
+    if not np.isfinite(values).any() or columns > len(COLORS):
+        raise ValueError(f"scores must hold numbers, in 1 to {len(COLORS)} columns.")
+    new = [new] if isinstance(new, str) else list(new)
+    if unknown := [name for name in new if name not in table.index]:
+        raise ValueError(f"new has {unknown[0]!r}, but the scores' names are {list(table.index)}.")
+    if top is not None and not top > 0:
+        raise ValueError(f"top must be above 0, not {top}.")
+    finite = values[np.isfinite(values)]
+    low, high = min(finite.min(), 0), min(max(finite.max(), 0), top or np.inf)
+
+    ax, is_new, height = axes_or_new(ax), table.index.isin(new), 0.76 / columns
+    size = 13 if values.size <= 12 else 11 if values.size <= 18 else 9
+    for i, name in enumerate(table.columns):
+        places = np.arange(rows) + (i - (columns - 1) / 2) * height
+        color = np.where(is_new, GREEN, DATA) if columns == 1 else RESERVED.get(name, COLORS[i:])[0]
+        bars = _bars(ax, places, values[:, i], high, size, height=height, color=np.ravel(color))
+        if columns > 1:
+            bars.set_label(plain(name))
+    if new and columns == 1:
+        add_key(ax, NEW, color=GREEN, linewidth=10, solid_capstyle="butt")
+    elif new:
+        for row in np.flatnonzero(is_new):
+            ax.axhspan(row - 0.48, row + 0.48, color=HIGHLIGHT, lw=0, zorder=0, label=NEW)
+    if (values > high).any():
+        add_key(ax, "bar cut short", color=INK, marker="$//$", ms=12, mew=0, linestyle="")
+
+    names = [fill(plain(name), 36 if rows <= 7 else 60) for name in table.index]
+    ax.set_yticks(range(rows), names, fontsize=12 if max(map(len, names)) < 50 else 11)
+    for tick, bold in zip(ax.get_yticklabels(), is_new, strict=True):
+        tick.set_fontweight("bold" if bold else "normal")
+    ax.tick_params(axis="y", length=0)
+    room = 0.2 * ((high - low) or 1)  # for the numbers
+    ax.set(xlim=(low - room * (low < 0), high + room), ylim=(rows - 0.5, -0.5), xlabel=plain(label))
+    return legend_below(ax)
