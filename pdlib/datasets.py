@@ -113,3 +113,16 @@ def load_tumors() -> pd.DataFrame:
 
     inputs, benign = load_breast_cancer(return_X_y=True, as_frame=True)
     return inputs.assign(label=1 - 2 * benign)
+
+
+def load_cars() -> pd.DataFrame:
+    """Return the Auto MPG table: 398 cars of 1970-1982, and their `mpg`, or miles per gallon.
+
+    `origin` is a category, and six cars lack their `horsepower`.
+
+    Examples
+    --------
+    >>> load_cars().shape
+    (398, 8)
+    """
+    return mark_units(pd.read_csv(DATA / "cars.csv"), {"weight": "lb"})

@@ -16,12 +16,14 @@ from pdlib.classroom.explorers import (
     explore_split,
 )
 from pdlib.classroom.live import Control, Explorer
+from pdlib.classroom.scoreboard import earlier_scores
 
 __all__ = [
     "Control",
     "Exercise",
     "Explorer",
     "check",
+    "earlier_scores",
     "explore_boundary",
     "explore_degree",
     "explore_descent",

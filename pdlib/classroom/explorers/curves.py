@@ -64,21 +64,26 @@ def explore_penalty(X: ArrayLike, y: ArrayLike, degree: int = 100) -> Explorer:
     )
 
 
-def explore_rbf(X: ArrayLike, y: ArrayLike) -> Explorer:
-    """Choose the number of centers, σ and λ, and see the weighted bumps under the fit."""
+def explore_rbf(X: ArrayLike, y: ArrayLike, *, scaled: bool = True) -> Explorer:
+    """Choose the number of centers, σ and λ, and see the weighted bumps under the fit.
+
+    σ is in scaled units, as for `RBFRegression`, or with `scaled=False` in the input's own.
+    """
     scene = Scene(X, y)
+    unit = 1 if scaled else np.ptp(scene.x[scene.train]) / 2
+    widths = [float(f"{unit * width:.2g}") for width in decades(-2, 1, 6)]
     bumps = LineCollection([], colors=GREEN, linewidths=1, label="weighted bumps")
     scene.ax.add_collection(bumps, autolim=False)
 
     def update(centers: int, bandwidth: float, penalty: float) -> str:
-        model = scene.fit(RBFRegression(centers, bandwidth=bandwidth, penalty=penalty))
+        model = scene.fit(RBFRegression(centers, bandwidth=bandwidth / unit, penalty=penalty))
         curves = in_view(scene.ax, weighted_bumps(model, scene.grid))
         bumps.set_segments([np.column_stack([scene.grid, curve]) for curve in curves.T])
         return scene.show(model)
 
     controls = {
         "centers": Control("centers p", [*range(1, 11), 15, 20, 30, 40, 60, 80], 10),
-        "bandwidth": Control("bandwidth σ", decades(-2, 1, 6), 0.22),
+        "bandwidth": Control("bandwidth σ", widths, widths[8]),
         "penalty": Control("penalty λ", decades(-8, 4), 0.1),
     }
     return scene.explore(controls, update, bumps)

@@ -1,0 +1,72 @@
+"""Run a lesson's source, and make the notebook that students get."""
+
+import json
+import os
+import re
+from collections import Counter
+from copy import deepcopy
+from typing import Any
+
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
+from nbval.plugin import get_sanitize_patterns
+
+from pdlib._jupyter.editions import cell_id
+from pdlib._jupyter.saving import keep_pictures
+from pdlib._paths import NOTEBOOKS
+from tools.lessons.source import QUOTE, SOURCE, Cell, tags
+
+SANITIZER = NOTEBOOKS.parent / "tests" / "nbval.cfg"
+METADATA = {
+    "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
+    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+}
+
+
+def without_timings(text: str) -> str:
+    ((pattern, _),) = get_sanitize_patterns(SANITIZER.read_text("utf-8"))
+    return re.sub(pattern, "", text)
+
+
+def _as_code(cell: Cell) -> str:
+    """Return what the kernel runs for a cell. Quotes and claims cannot set the lesson's names."""
+    if cell.cell_type == "markdown":
+        lines = [f"print(f'''{{{quote}}}''')" for quote in QUOTE.findall(cell.source)]
+        code = "\n".join(lines)
+    elif "claim" in tags(cell):
+        code = cell.source
+    else:
+        return cell.source
+    return f"exec({code!r}, dict(globals()))" if code else ""
+
+
+def execute(cells: list[Cell]) -> list[Cell]:
+    """Return `cells` with their outputs, and each quote filled in. A false claim raises."""
+    notebook = new_notebook(cells=[new_code_cell(_as_code(cell)) for cell in cells])
+    client = NotebookClient(
+        notebook, record_timing=False, store_widget_state=False, coalesce_streams=True
+    )
+    client.execute(cwd=NOTEBOOKS, env=os.environ | {"TQDM_DISABLE": "1"})
+    keep_pictures(notebook)
+    done = deepcopy(cells)
+    for cell, ran in zip(done, notebook.cells, strict=True):
+        if cell.cell_type == "code":
+            cell.outputs = ran.outputs
+        else:
+            for value in "".join(output.text for output in ran.outputs).splitlines():
+                quote = QUOTE.findall(cell.source)[0]
+                cell.source = cell.source.replace(f"«{quote}»", value, 1)
+    return done
+
+
+def assemble(cells: list[Cell]) -> Any:
+    """Return the notebook of `cells`, without the claims, numbered as by Run All."""
+    cells, seen = [cell for cell in cells if "claim" not in tags(cell)], Counter[str]()
+    for cell in cells:
+        cell.id = cell_id(cell.source, seen[cell.source])
+        seen[cell.source] += 1
+    for count, cell in enumerate((cell for cell in cells if cell.cell_type == "code"), 1):
+        for counted in cell, *(output for output in cell.outputs if "execution_count" in output):
+            counted.execution_count = count
+    styles = json.loads((SOURCE / "slides.json").read_text("utf-8"))
+    return new_notebook(cells=cells, metadata=METADATA | styles)
