@@ -11,6 +11,7 @@ _HOMES = {
     "load_half_hourly_demand": "datasets",
     "seven_inputs": "datasets",
     "load_tumors": "datasets",
+    "load_cars": "datasets",
     "polynomial_features": "features",
     "squared_distances": "features",
     "median_bandwidth": "features",
