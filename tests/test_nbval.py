@@ -1,4 +1,4 @@
-"""nbval, as `make test` runs it, fails on a changed curve, boundary, heat map or number."""
+"""nbval, as `make test` runs it, fails on a changed result, and on one that cannot be seen."""
 
 import re
 import subprocess
@@ -21,16 +21,23 @@ setup_notebook()
 days, tumors = load_peak_demand(), load_tumors()
 X, y = days[["temperature"]], days["demand"]
 pair = tumors[["mean radius", "mean texture"]], tumors["label"]
+errors = sweep(PolynomialRegression(), "degree", range(6), X, y)
 """
 CHANGES = {  # what the cell holds, and the edit made to it after its output is saved
     "curve": ("plot_fit(PolynomialRegression(5).fit(X, y), X, y)", "(5)", "(4)"),
     "boundary": ("plot_boundary(SVC(C=1).fit(*pair), *pair)", "C=1", "C=2"),
     "heat map": ("plot_heatmap(pd.DataFrame([[1, 2], [3, 4]]), 'z')", "3,", "3.1,"),
     "explorer": ("explore_degree(X[:900], y[:900])", "900", "901"),
+    "view moved off": ("_ = plot_errors(errors).set_ylim(0, 1)", "0, 1", "5, 6"),
+    "view far too wide": ("_ = plot_errors(errors).set_ylim(0, 1)", "0, 1", "0, 1e6"),
+    "transparent": ("plot_errors(errors).lines[1].set_alpha(1)", "(1)", "(0)"),
+    "no stroke": ("plot_errors(errors).lines[1].set_linestyle('--')", "--", ""),
+    "legend": ("plot_errors(errors).legend(['a', 'b'])", "'a', 'b'", "'b', 'a'"),
     "number": ("print(f'error {0.157} in {time.time() % 99:.1f} ms')", "0.157", "0.158"),
     "timing": ("print(f'error {0.157} in {5.0:8.1f} ms')", "5.0", "1234.5"),
     "nothing": ("plot_fit(PolynomialRegression(5).fit(X, y), X, y)", "", ""),
 }
+SAME = ["setup", "timing", "nothing"]
 
 
 @pytest.fixture(scope="module")
@@ -50,15 +57,15 @@ def verdicts(tmp_path_factory):
     command = [sys.executable, "-m", "pytest", "-v", "--tb=no", *options, SANITIZER, path.name]
     report = subprocess.run(command, cwd=path.parent, capture_output=True, text=True).stdout
     return dict(
-        zip(["setup", *CHANGES], re.findall(r"Cell \d (PASSED|FAILED)", report), strict=True)
+        zip(["setup", *CHANGES], re.findall(r"Cell \d+ (PASSED|FAILED)", report), strict=True)
     )
 
 
-@pytest.mark.parametrize("change", ["curve", "boundary", "heat map", "explorer", "number"])
+@pytest.mark.parametrize("change", [name for name in CHANGES if name not in SAME])
 def test_a_changed_result_fails(verdicts, change):
     assert verdicts[change] == "FAILED"
 
 
-@pytest.mark.parametrize("change", ["setup", "timing", "nothing"])
+@pytest.mark.parametrize("change", SAME)
 def test_the_same_result_passes(verdicts, change):
     assert verdicts[change] == "PASSED"

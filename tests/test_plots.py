@@ -12,7 +12,7 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.svm import SVC
 
 from pdlib import PolynomialRegression, RBFRegression, load_peak_demand, plots, sweep
-from pdlib._jupyter.summary import summarize
+from pdlib._jupyter.summary import blank_parts, summarize
 
 DAYS = load_peak_demand()[:200]
 X, y = DAYS[["temperature"]], DAYS["demand"]
@@ -33,6 +33,8 @@ CALLS = {
     "plot_classes": (PAIR, LABELS),
     "plot_boundary": (SVC().fit(PAIR, LABELS), PAIR, LABELS),
     "plot_surface": (RBFRegression().fit(PAIR, y), PAIR, y),
+    "plot_scores": (pd.Series({"line": 835.0}), "miss"),
+    "plot_descent": (np.eye(2), [1, 2], [[0, 0], [0.5, 1]]),
     "plot_centers": (PAIR, PAIR[:3]),
 }
 
@@ -47,6 +49,7 @@ def test_draws_on_the_given_axes_and_returns_them(name):
     empty = summarize(ax.figure)
     assert getattr(plots, name)(*CALLS[name], ax=ax) is ax
     assert summarize(ax.figure) != empty and plt.get_fignums() == []
+    assert blank_parts(ax.figure) == []
 
 
 def test_units_come_from_the_table_so_an_own_file_gets_none(tmp_path):

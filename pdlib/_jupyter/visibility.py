@@ -66,8 +66,18 @@ def points_in_view(artist: Line2D | PathCollection, ax: Axes) -> int:
 
 
 def _crosses(path: Path, transform: Any, ax: Axes, filled: bool) -> bool:
-    shares = Path(_in_axes(path.vertices, transform, ax), path.codes)
-    return len(shares) > 1 and shares.intersects_bbox(VIEW, filled)
+    points = _in_axes(path.vertices, transform, ax)
+    if filled:
+        return len(points) > 1 and Path(points, path.codes).intersects_bbox(VIEW)
+    # Path.intersects_bbox would join a line across its gaps.
+    points[~np.isfinite(points)] = np.nan
+    start, end = points[:-1], points[1:]
+    joined = True if path.codes is None else np.asarray(path.codes)[1:] != Path.MOVETO
+    near = ((np.minimum(start, end) <= VIEW.max) & (np.maximum(start, end) >= VIEW.min)).all(axis=1)
+    start, step = start[near & joined], (end - start)[near & joined]
+    corners = VIEW.corners()[:, None] - start
+    sides = step[:, 0] * corners[..., 1] - step[:, 1] * corners[..., 0]
+    return bool(((sides.min(axis=0) < 0) & (sides.max(axis=0) > 0)).any())
 
 
 def is_seen(artist: Any, ax: Axes) -> bool:

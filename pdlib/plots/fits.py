@@ -118,7 +118,7 @@ def _curve(ax: Axes, model: Any, grid: Vector, X: ArrayLike, **style: Any) -> No
             steepness = abs(np.gradient(curve, grid)) * np.ptp(grid) / (high - low)
         calm = np.where((steepness < 40) & (low < curve) & (curve < high), curve, np.nan)
         if np.isfinite(np.diff(calm)).any():
-            ax.plot(grid, calm, **{"linewidth": 1.1} | style | {"gid": BACKGROUND, "label": "_"})
+            ax.plot(grid, calm, lw=1.1)[0].set(**style | {"gid": BACKGROUND, "label": "_"})
         style = {"linewidth": 0.7, "alpha": 0.45, "zorder": 1.5} | style
     ax.plot(grid, in_view(ax, curve), **style)
 
@@ -243,7 +243,10 @@ def plot_bumps(model: Any, X: ArrayLike, y: ArrayLike, *, ax: Axes | None = None
     """Plot a fitted `RBFRegression` with its weighted bumps, which stand on the constant."""
     ax = plot_fit(model, X, y, ax=ax)
     grid = np.linspace(*ax.get_xlim(), 300)
-    bumps = ax.plot(grid, in_view(ax, weighted_bumps(model, grid)), color=GREEN, lw=1.3)
+    curves, view = weighted_bumps(model, grid), ax.get_ylim()
+    wanted = padded(np.append(curves, model.theta_[0]), 0.03)
+    ax.set_ylim(*np.clip([min(wanted[0], view[0]), max(wanted[1], view[1])], *padded(view, 2.5)))
+    bumps = ax.plot(grid, in_view(ax, curves), color=GREEN, lw=1.3)
     bumps[0].set_label("weighted bumps")
     ax.axhline(model.theta_[0], color=PINK, ls="--", label="the constant")
     return legend_below(ax)

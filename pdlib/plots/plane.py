@@ -12,6 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.patches import Circle
 from numpy.typing import ArrayLike
+from sklearn.pipeline import Pipeline
 
 from pdlib import _checks
 from pdlib._checks import Matrix
@@ -163,11 +164,20 @@ def plot_boundary(
         ax.contour(*surface, [-1, 1], colors=INK, linewidths=1.2, linestyles="--", zorder=3)
         add_key(ax, "margin: score ±1", color=INK, linewidth=1.2, linestyle="--")
         signs = np.where(labels == classes[1], 1, -1)
-        support = signs * np.ravel(model.decision_function(as_input(model, inputs, X))) < 1.001
+        margins = signs * np.ravel(model.decision_function(as_input(model, inputs, X)))
+        support = _support(model, margins)
         for label, class_dots in drawn.items():
             _outline(ax, class_dots, inputs[support & (labels == label)])
         add_key(ax, "outlined: support vector", color=INK, marker="o", mfc="none", linestyle="")
     return legend_below(ax)
+
+
+def _support(model: Any, margins: Any) -> Any:
+    """Mark the support vectors: the model's own list, if these are the rows that it refers to."""
+    svm, within = model[-1] if isinstance(model, Pipeline) else model, margins < 1.001
+    listed = np.isin(np.arange(len(margins)), getattr(svm, "support_", []))
+    same_rows = listed.any() and (margins[listed] < 1.01).all() and listed[margins < 0.99].all()
+    return listed if same_rows else within
 
 
 def _outline(ax: Axes, class_dots: Any, points: Matrix) -> None:
