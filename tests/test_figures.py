@@ -246,6 +246,9 @@ FIGURES = {
     "margin: score ±1": lambda: [
         plots.plot_boundary(SVM, PAIR, SIGNS, margin=True, ax=ax) for ax in plots.panels(2, 2)
     ],
+    "predicted class +1": lambda: [
+        plots.plot_boundary(SVM, PAIR[15:25], SIGNS[15:25], margin=True)
+    ],
     "2σ from a center": lambda: [plots.plot_centers(PAIR, PAIR[:3], rings=[2, 4])],
     "new in this lesson": lambda: [plots.plot_scores(BOARD, "MW", new=BOARD.index[-2:], top=1200)],
     "class −1": lambda: [plots.plot_classes(PAIR, SIGNS, ax=Figure(layout="constrained").gca())],

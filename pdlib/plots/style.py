@@ -36,6 +36,14 @@ STYLE: dict[Any, Any] = {
 }
 
 
+class _SettledLayout(TightLayoutEngine):
+    """The tight layout, twice: the first pass resizes the axes, which can change their ticks."""
+
+    def execute(self, fig: Any) -> None:
+        super().execute(fig)
+        super().execute(fig)
+
+
 def setup_notebook() -> None:
     """Use the course's style for figures and tables, and give each figure a text summary."""
     plt.rcParams.update(STYLE)
@@ -45,7 +53,7 @@ def setup_notebook() -> None:
 def panels(columns: int, rows: int = 1, *, share: bool = True, height: float = 4.5) -> list[Axes]:
     """Return the axes of a new figure, row by row. They share their scales unless told not to."""
     size = (10 if columns * rows > 1 else 9, height)
-    figure = plt.figure(figsize=size, layout=TightLayoutEngine(pad=0.5))
+    figure = plt.figure(figsize=size, layout=_SettledLayout(pad=0.5))
     axes = figure.subplots(rows, columns, sharex=share, sharey=share, squeeze=False)
     return list(axes.flat)
 
