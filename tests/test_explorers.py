@@ -1,17 +1,21 @@
 """Every explorer works at every position, and draws and scores the model that it names."""
 
+import subprocess
+import sys
 from base64 import b64decode
 from functools import cache
 from io import BytesIO
 from itertools import product
 
 import matplotlib.pyplot as plt
+import nbformat
 import numpy as np
 import pandas as pd
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from matplotlib.lines import Line2D
+from nbformat.v4 import new_code_cell, new_notebook
 from numpy.polynomial import Chebyshev
 from PIL import Image
 from scipy.integrate import quad
@@ -28,6 +32,7 @@ from pdlib._jupyter.summary import summarize
 from pdlib.classroom import Control, Explorer
 from pdlib.classroom.exercises.common import workdays
 from pdlib.classroom.explorers.scene import Scene
+from tools.refresh import refresh
 
 NAMES = [name.removeprefix("explore_") for name in classroom.explorers.__all__]
 each_explorer = pytest.mark.parametrize("name", NAMES)
@@ -65,7 +70,11 @@ def holdout(X, seed=0):
 
 
 def pixels(picture):
-    return np.asarray(Image.open(BytesIO(picture)), int)
+    return np.asarray(picture, int)
+
+
+def decoded(text):
+    return pixels(Image.open(BytesIO(b64decode(text))))
 
 
 def drawn(live, label):
@@ -98,7 +107,7 @@ def test_the_picture_depends_on_the_settings_alone_and_states_them(name):
         text = live.move(**{key: control.options[end] for (key, control), end in ends})
         assert all(f"{control.label} = {control.names[end]}" in text for (_, control), end in ends)
         assert live.caption.get_window_extent().x1 < live.figure.bbox.width
-        pictures.add(pixels(live.picture("jpeg"))[60:].tobytes())  # below the caption
+        pictures.add(pixels(live.picture())[60:].tobytes())  # below the caption
     assert len(pictures) > len(live.controls)
     live.move(**starts(live))
     assert (live.picture(), summarize(live.figure)) == first
@@ -109,7 +118,7 @@ def test_the_legend_names_every_line_and_lies_in_the_picture(name):
     figure = explorer(name).figure
     (legend,) = filter(None, [*figure.legends, *(ax.get_legend() for ax in figure.axes)])
     lines = {line.get_label() for ax in figure.axes for line in ax.lines}
-    assert lines <= {text.get_text() for text in legend.get_texts()}
+    assert lines <= {text.get_text().replace("\n", " ") for text in legend.get_texts()}
     assert all(figure.bbox.contains(*corner) for corner in legend.get_window_extent().corners())
 
 
@@ -236,7 +245,7 @@ def test_each_sample_is_drawn_as_documented_and_scored_by_the_integral(sample, d
     across, up = drawn(live, "its fit").get_data()
     assert np.allclose(up[15:-15], fit(across[15:-15]))
     assert np.allclose(drawn(live, "the true curve").get_ydata(), wave(across))
-    others = drawn(live, "fits to the\nother samples").get_segments()
+    others = drawn(live, "fits to the other samples").get_segments()
     assert len(others) == 19 and not any(np.allclose(other[:, 1], up) for other in others)
 
 
@@ -272,15 +281,16 @@ def test_the_sliders_reach_the_margin_of_the_svm(seed, unit, origin):
     distances = abs((inputs - start) @ normal)
     assert np.allclose(distances, widest * abs(svm.decision_function(X)), rtol=0.02)
     assert np.allclose(abs((drawn(live, "empty band").get_xy() - start) @ normal), distances.min())
-    ringed = drawn(live, "nearest, or on\nthe wrong side").get_xydata().tolist()
-    assert inputs[distances.argmin()].tolist() in ringed and len(ringed) < 6
+    ringed = drawn(live, "nearest, or on the wrong side").get_xydata().tolist()
+    for side in y == 0, y == 1:
+        assert inputs[side][distances[side].argmin()].tolist() in ringed and len(ringed) < 6
     assert live.figure.axes[0].get_aspect() == 1
 
 
 def test_a_line_through_the_classes_counts_and_rings_its_mistakes():
     live = build("margin", [[0, 0], [0, 1], [1, 0], [4, 0], [4, 1], [3, 1]], [0, 0, 0, 1, 1, 1])
     assert "\n2 on the wrong side" in live.move(angle=0, offset=0)
-    assert drawn(live, "nearest, or on\nthe wrong side").get_xydata().tolist() == [[0, 1], [4, 0]]
+    assert drawn(live, "nearest, or on the wrong side").get_xydata().tolist() == [[0, 1], [4, 0]]
 
 
 def test_the_drawn_boundary_is_where_the_svm_scores_zero():
@@ -289,15 +299,15 @@ def test_the_drawn_boundary_is_where_the_svm_scores_zero():
     model = make_pipeline(MinMaxScaler((-1, 1)), SVC(C=10, gamma=0.5, tol=1e-5))
     model.fit(X[train], y[train])
     assert live.move(C=10, bandwidth=1).endswith(f" {1 - model.score(X[held], y[held]):.1%}")
-    points = np.concatenate(drawn(live, "the boundary").get_segments())
+    points = np.concatenate(drawn(live, "decision boundary").get_segments())
     assert abs(model.decision_function(points)).max() < 0.01
     regions = live.moving[0]
     left, right, bottom, top = regions.get_extent()
     grid = np.stack(np.meshgrid(np.linspace(left, right, 160), np.linspace(bottom, top, 160)), -1)
     assert np.mean(regions.get_array().ravel() == (model.predict(grid.reshape(-1, 2)) > 0)) > 0.999
-    cases = drawn(live, "class 1, validation")
+    cases = drawn(live, "class +1, validation")
     assert np.array_equal(cases.get_xydata(), X[held][y[held] == 1])
-    assert cases.get_mfc() != drawn(live, "class 1, training").get_mfc()
+    assert cases.get_mfc() != drawn(live, "class +1, training").get_mfc()
 
 
 @pytest.mark.parametrize("name", [name for name in NAMES if len(data(name)) == 2])
@@ -382,6 +392,15 @@ def test_a_misbuilt_explorer_is_refused_in_words(wrong, message):
     plt.close(parts["figure"])
 
 
+@pytest.mark.parametrize("layout", ["none", "tight", "constrained"])
+def test_the_caption_finds_room_in_any_layout(layout):
+    figure, ax = plt.subplots(layout=layout)
+    figure.colorbar(image := ax.imshow(np.eye(2)))
+    live = Explorer(figure, [image], {"on": Control("on", [False, True])}, lambda on: "caption")
+    assert repr(live) == "<Explorer: on = False; caption>"
+    assert live.caption.get_window_extent().y0 > ax.get_window_extent().y1
+
+
 def test_close_numbers_get_different_names():
     assert Control("t", [1.7e9, 1.7e9 + 60]).names == ["1.7e+09", "1.7000001e+09"]
 
@@ -398,10 +417,26 @@ def test_saving_keeps_the_last_picture_and_leaves_other_outputs_alone():
     assert set(first["data"]) == {"image/png", "text/plain"}
     assert captured.outputs[2].update and sliders.readouts[0].value == "0.7"
     assert last["data"]["text/plain"] == "<b>top</b> = 0.7\ncosts $1 or $_2"
-    assert b64decode(last["data"]["image/jpeg"]) == live.picture("jpeg")
+    sent, (height, _, _) = decoded(last["data"]["image/jpeg"]), pixels(live.picture()).shape
+    assert abs(sent[:height] - pixels(live.picture())).max() < 50
+    assert abs(sent - decoded(first["data"]["image/png"])).max() > 150
+    assert (sent[height:] < 150).sum() > 500  # the note
 
     theirs = {"data": {WIDGET: {}}, "metadata": {}}
     released = {"data": first["data"], "metadata": {EXPLORER: {}}}
     cells = [{"outputs": [widget, last, theirs, released, {"text": "hi"}]}, {"source": "text"}]
     keep_pictures({"cells": cells})
     assert cells == [{"outputs": [last, theirs, released, {"text": "hi"}]}, {"source": "text"}]
+
+
+def test_a_built_notebook_holds_one_picture_that_nbval_finds_again(tmp_path):
+    path, source = tmp_path / "lesson.ipynb", "from pdlib.classroom import *\nexplore_lift()"
+    nbformat.write(new_notebook(cells=[new_code_cell(source), new_code_cell(source)]), path)
+    refresh(path)
+    (first,), (second,) = (cell.outputs for cell in nbformat.read(path, 4).cells)
+    assert first == second and set(first.data) == {"image/png", "text/plain"}
+    assert first.data["text/plain"] == summarize(build("lift").figure)
+    command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", path.name]
+    assert (
+        "2 passed" in subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+    )

@@ -12,11 +12,11 @@ from IPython.display import display
 
 from pdlib._jupyter.saving import EXPLORER, WIDGET
 
-# Jupyter marks a widget as disconnected once its kernel is gone.
+# Jupyter marks a widget as disconnected when its kernel restarts.
 STYLE = """<style>
 .pdlib-sliders.jupyter-widgets-disconnected > * { display: none; }
 .pdlib-sliders.jupyter-widgets-disconnected::before {
-    content: "Python restarted or stopped. For the sliders, run the cells above, then this one.";
+    content: "Python has restarted. For the sliders, run the cells above, then this one.";
     grid-column: 1 / -1; font: inherit; color: inherit; text-align: left;
 }
 </style>"""
@@ -25,7 +25,7 @@ _runs: dict[str, tuple[str, list["Sliders"]]] = {}  # for each cell, its last ru
 
 
 class Sliders:
-    """A row for each name in `stops`: the name, a slider, and the stop at which it stands.
+    """A row for each label in `stops`: the label, a slider, and the stop at which it stands.
 
     `moved` is called with every slider's position.
     """

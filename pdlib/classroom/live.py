@@ -12,13 +12,12 @@ from IPython.display import DisplayHandle
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.text import Text
 from PIL import Image
 
 from pdlib._jupyter.sliders import Sliders
 from pdlib._jupyter.summary import summarize
 
-NOTE = "No sliders, or nothing\nmoves? Run this cell."
+NOTE = "No sliders, or nothing moves? Run the cells up to this one."
 
 
 def _names(options: Sequence[Any]) -> list[str]:
@@ -118,16 +117,12 @@ class Explorer:
         self.move()
 
         self._canvas = FigureCanvasAgg(figure)
-        figure.set_layout_engine("constrained")
+        figure.set_layout_engine("constrained" if figure.get_constrained_layout() else "tight")
         figure.draw_without_rendering()
         figure.set_layout_engine("none")
         for artist in self.moving:
             artist.set_animated(True)
         self._canvas.draw()
-        # The note belongs to a notebook's picture, not to the figure.
-        note = Text(0.99, 0.985, NOTE, ha="right", va="top", size=9, color="#595959")
-        note.set(figure=figure, transform=figure.transFigure)
-        figure.draw_artist(note)
         self._background = self._canvas.copy_from_bbox(figure.bbox)
 
     def move(self, **values: Any) -> str:
@@ -144,32 +139,36 @@ class Explorer:
         self.caption.set_text(",   ".join(settings) + "\n" + caption)
         return self.caption.get_text()
 
-    def picture(self, kind: str = "png") -> bytes:
-        """Return the figure as it stands, as a "png" or "jpeg" file."""
+    def picture(self) -> Image.Image:
+        """Return the figure as it stands."""
         self._canvas.restore_region(self._background)
         for artist in self.moving:
             self.figure.draw_artist(artist)
-        pixels, file = self._canvas.buffer_rgba(), BytesIO()
-        image = Image.frombytes("RGB", self._canvas.get_width_height(), pixels, "raw", "RGBX")
-        image.save(file, kind, quality=92, subsampling=0)
-        return file.getvalue()
+        return _pixels(self._canvas)
 
     def show(self) -> Sliders:
         """Display the sliders and the picture, and return the sliders."""
-        output, (width, height) = DisplayHandle(), self._canvas.get_width_height()
+        output, page = DisplayHandle(), _page_with_note(*self._canvas.get_width_height())
 
         def send(publish: Callable[..., None], kind: str, text: str) -> None:
-            data = {f"image/{kind}": b64encode(self.picture(kind)).decode(), "text/plain": text}
-            publish(data, metadata={f"image/{kind}": {"width": width, "height": height}}, raw=True)
+            page.paste(self.picture())
+            page.save(file := BytesIO(), kind, quality=92, subsampling=0)
+            data = {f"image/{kind}": b64encode(file.getvalue()).decode(), "text/plain": text}
+            size = {"width": page.width, "height": page.height}
+            publish(data, metadata={f"image/{kind}": size}, raw=True)
 
         def moved(positions: Sequence[int]) -> None:
             places = zip(self.controls.items(), positions, strict=True)
-            text = self.move(**{name: control.options[i] for (name, control), i in places})
-            send(output.update, "jpeg", text)  # PNG is far slower
+            try:
+                text = self.move(**{name: control.options[i] for (name, control), i in places})
+                send(output.update, "jpeg", text)  # PNG is far slower
+            except Exception as error:  # Jupyter would hide it in a log, and keep the old picture
+                text = f"No picture for these settings. {type(error).__name__}: {error}"
+                output.update({"text/plain": text}, raw=True)
 
         stops = [(control.label, control.names) for control in self.controls.values()]
         start = [control.position(self.values[name]) for name, control in self.controls.items()]
-        sliders = Sliders(stops, start, moved, width)
+        sliders = Sliders(stops, start, moved, page.width)
         sliders.show()
         self.move()
         send(output.display, "png", summarize(self.figure))
@@ -180,6 +179,20 @@ class Explorer:
 
     def __repr__(self) -> str:
         return "<Explorer: {}>".format(self.caption.get_text().replace("\n", "; "))
+
+
+def _pixels(canvas: FigureCanvasAgg) -> Image.Image:
+    return Image.frombytes("RGB", canvas.get_width_height(), canvas.buffer_rgba(), "raw", "RGBX")
+
+
+def _page_with_note(width: int, height: int) -> Image.Image:
+    """Return room for a picture, above words for whoever finds it saved or frozen."""
+    page = Figure(figsize=(width / 100, (height + 16) / 100), dpi=100)
+    page.set_layout_engine("none")
+    page.text(0.012, 0, NOTE, va="bottom", size=9, color="#595959")
+    canvas = FigureCanvasAgg(page)
+    canvas.draw()
+    return _pixels(canvas)
 
 
 def _check_parts(figure: Any, moving: Any, controls: Any, update: Any) -> None:

@@ -1,5 +1,6 @@
 """Explorers of two classes, and of the boundaries between them."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -25,24 +26,19 @@ from pdlib.classroom.explorers.parts import (
 from pdlib.classroom.live import Control, Explorer
 from pdlib.features import Scaling
 from pdlib.plots.fits import dots
-from pdlib.plots.plane import REGIONS, mesh, two_inputs
-from pdlib.plots.style import GREEN, INK
-
-MARKS = [(GREEN, "o"), ("#a8437b", "^")]
-
-
-def _two_classes(X: ArrayLike, y: ArrayLike, rows: int) -> tuple[list[str], NDArray[np.intp]]:
-    """Return the names of the two classes, and for each row 0 or 1."""
-    labels = np.ravel(_checks.paired(X, y))
-    _checks.same_length(rows, len(labels))
-    names, classes = np.unique(labels, return_inverse=True)
-    if len(names) != 2:
-        raise ValueError(f"This explorer shows two classes, but y has {len(names)}.")
-    return [f"class {name}".replace("$", r"\$") for name in names], classes
+from pdlib.plots.inputs import labels_of
+from pdlib.plots.plane import CLASSES, REGIONS, mesh, plot_classes
+from pdlib.plots.style import INK
 
 
-def _dots(ax: Axes, points: Matrix, which: int, label: str) -> Line2D:
-    return dots(ax, points[:, 0], points[:, 1], *MARKS[which], label)
+def _two_classes(
+    X: ArrayLike, y: ArrayLike, names: Sequence[str] | None, ax: Axes
+) -> tuple[Matrix, NDArray[np.intp], list[Line2D]]:
+    """Draw the examples. Return their inputs, their classes as 0 and 1, and each class's dots."""
+    found, classes = np.unique(labels_of(X, y), return_inverse=True)
+    if len(found) != 2:
+        raise ValueError(f"This explorer shows two classes, but y has {len(found)}.")
+    return _checks.matrix(X), classes, list(plot_classes(X, y, names=names, ax=ax).lines)
 
 
 def _rings(ax: Axes, label: str) -> Line2D:
@@ -57,7 +53,7 @@ def explore_lift() -> Explorer:
     ax.set(xlim=(-2.3, 2.3), ylim=(-0.7, 4.5), xlabel="x", ylabel="height = lift · x²")
     groups = [
         dots(ax, [], [], *mark, f"{name} class")
-        for mark, name in zip(MARKS, ["inner", "outer"], strict=True)
+        for mark, name in zip(CLASSES, ["inner", "outer"], strict=False)
     ]
     (line,) = ax.plot([], [], color=INK, label="the cut")
     sides = [
@@ -105,15 +101,15 @@ def _widest_line(points: Matrix, signs: Vector) -> tuple[float, float]:
     return angle, (lower.max() + upper.min()) / 2
 
 
-def explore_margin(X: ArrayLike, y: ArrayLike) -> Explorer:
+def explore_margin(X: ArrayLike, y: ArrayLike, *, names: Sequence[str] | None = None) -> Explorer:
     """Turn and shift a line between two separable classes, to make its margin as wide as you can.
 
     The margin is the distance from the line to the nearest example, in the units of the inputs.
-    The offset is the line's distance from the middle of the picture.
+    The offset is the line's distance from the middle of the picture. `names` renames the classes
+    in the legend, in the labels' sorted order.
     """
     figure, (ax,) = new_figure(1)
-    inputs = two_inputs(X, ax)
-    names, classes = _two_classes(X, y, len(inputs))
+    inputs, classes, groups = _two_classes(X, y, names, ax)
     middle = (inputs.min(axis=0) + inputs.max(axis=0)) / 2
     points, signs = inputs - middle, 2.0 * classes - 1
     if not points.any():
@@ -122,10 +118,9 @@ def explore_margin(X: ArrayLike, y: ArrayLike) -> Explorer:
     half = 1.2 * (abs(points) / [2, 1]).max() * np.array([2, 1])
     left_and_right, bottom_and_top = np.transpose([middle - half, middle + half])
     ax.set(xlim=left_and_right, ylim=bottom_and_top, aspect="equal")
-    groups = [_dots(ax, inputs[classes == i], i, names[i]) for i in (0, 1)]
     (line,) = ax.plot([], [], color=INK, label="your line")
     (band,) = ax.fill(*inputs[:1].T, color="#dcdcdc", lw=0, label="empty band")
-    rings = _rings(ax, "nearest, or on\nthe wrong side")
+    rings = _rings(ax, "nearest, or on the wrong side")
     add_legend(figure)
 
     def distances(angle: float, offset: float) -> Vector:
@@ -142,7 +137,7 @@ def explore_margin(X: ArrayLike, y: ArrayLike) -> Explorer:
         ends = middle + offset * across + np.outer([-4, 4], reach * _normal(angle + 90))
         line.set_data(*ends.T)
         band.set_xy(np.vstack([ends + width * across, ends[::-1] - width * across]))
-        rings.set_data(*inputs[wrong if wrong.any() else away <= 1.01 * width].T)
+        rings.set_data(*inputs[wrong if wrong.any() else away <= 1.02 * width].T)
         now = (
             f"{wrong.sum()} on the wrong side" if wrong.any() else f"margin {margin(angle, offset)}"
         )
@@ -162,19 +157,25 @@ def explore_margin(X: ArrayLike, y: ArrayLike) -> Explorer:
     return Explorer(figure, [band, line, *groups, rings], controls, update)
 
 
-def explore_boundary(X: ArrayLike, y: ArrayLike) -> Explorer:
-    """Choose C and σ of a support vector machine with the RBF kernel, on two inputs."""
+def explore_boundary(X: ArrayLike, y: ArrayLike, *, names: Sequence[str] | None = None) -> Explorer:
+    """Choose C and σ of a support vector machine with the RBF kernel, on two inputs.
+
+    `names` renames the classes in the legend, in the labels' sorted order.
+    """
     figure, (ax,) = new_figure(1)
-    inputs = two_inputs(X, ax)
-    names, classes = _two_classes(X, y, len(inputs))
+    inputs, classes, groups = _two_classes(X, y, names, ax)
     train, held = holdout(len(classes))
     if np.ptp(classes[train]) == 0:
         raise ValueError("The training rows hold only one class. Give more examples of the other.")
-    groups = []
-    for i, name in enumerate(names):
-        for part, rows in [("training", train), ("validation", held)]:
-            groups.append(_dots(ax, inputs[rows[classes[rows] == i]], i, f"{name}, {part}"))
-        groups[-1].set(mfc="white", mew=1.2, alpha=1)
+    labels = [group.get_label() for group in groups]
+    for i, name in enumerate(labels):
+        training, color = groups[i], groups[i].get_color()
+        training.set(data=inputs[train][classes[train] == i].T, label=f"{name}, training")
+        (validation,) = ax.plot(*inputs[held][classes[held] == i].T)
+        validation.update_from(training)
+        validation.set(mfc="white", mec=color, mew=1.2, alpha=1, label=f"{name}, validation")
+        groups.append(validation)
+    for i, name in enumerate(labels):
         ax.fill([], [], color=REGIONS(i), label=f"predicted {name}")
 
     scaling, grid = Scaling.learn(inputs[train]), mesh(ax, 160)
@@ -183,7 +184,7 @@ def explore_boundary(X: ArrayLike, y: ArrayLike) -> Explorer:
     corners = (across[0], across[-1], up[0], up[-1])
     regions = ax.imshow(np.eye(2), REGIONS, extent=corners, origin="lower", aspect="auto")
     regions.set_interpolation("nearest")
-    boundary = LineCollection([], colors=INK, linewidths=1.8, label="the boundary")
+    boundary = LineCollection([], colors=INK, linewidths=1.8, label="decision boundary")
     ax.add_collection(boundary, autolim=False)
     add_legend(figure)
 

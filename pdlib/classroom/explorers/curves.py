@@ -50,7 +50,8 @@ def explore_penalty(X: ArrayLike, y: ArrayLike, degree: int = 100) -> Explorer:
     """Choose λ for a polynomial of high degree, and see its weights beside the fit."""
     scene, degree = Scene(X, y, 3, 2), _checks.whole(degree, "degree", 1)
     (sizes,) = scene.others
-    sizes.set(xlim=(0, degree + 1), ylim=(1e-12, 1e9), yscale="log")
+    unit = scene.y.std() or 1
+    sizes.set(xlim=(0, degree + 1), ylim=(1e-12 * unit, 1e9 * unit), yscale="log")
     sizes.set(xlabel="power j", ylabel="size of the weight θⱼ")
     (weights,) = sizes.plot([], [], "o", color=GREEN, ms=4, mew=0, label="its weights")
 
@@ -135,7 +136,7 @@ def explore_sample(
     (target,) = ax.plot(grid[drawn], true[drawn], "--", color=GREEN, label="the true curve")
     (dots,) = ax.plot([], [], "o", color=TRAIN, ms=7, mew=0, label="this sample")
     (curve,) = ax.plot([], [], color=INK, label="its fit")
-    others = LineCollection([], colors=DATA, linewidths=0.6, label="fits to the\nother samples")
+    others = LineCollection([], colors=DATA, linewidths=0.6, label="fits to the other samples")
     ax.add_collection(others, autolim=False)
     add_legend(figure)
 

@@ -4,7 +4,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from pdlib import _checks
 from pdlib._checks import Vector
 from pdlib._jupyter.display import format_number
 from pdlib.classroom.explorers.parts import (
@@ -82,7 +81,7 @@ def explore_descent(X: ArrayLike, y: ArrayLike) -> Explorer:
     x = (inputs - inputs.mean()) / inputs.std()
     features, best = np.vander(x, 2, increasing=True), _best_line(x, targets)
     figure, (ax, bowl) = new_figure(3, 2)
-    plot_data(X, _checks.paired(X, y), ax=ax).lines[0].set_label("examples")
+    plot_data(X, y, ax=ax).lines[0].set_label("examples")
     ends = np.array(padded(inputs, 0.05))
     ax.set(xlim=ends, ylim=padded([0, 2 * best[0], *targets], 0.06))
     (line,) = ax.plot([], [], color=INK, label="the line now")

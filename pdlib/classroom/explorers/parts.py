@@ -1,6 +1,7 @@
 """What the explorers share: their figure, their holdout, and the stops of their sliders."""
 
 import math
+import textwrap
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -15,7 +16,10 @@ CAPTION = "training error {}      validation error {}"
 def new_figure(*widths: float) -> tuple[Figure, list[Axes]]:
     """Return a figure with panels of these relative widths."""
     figure = Figure(figsize=(9, 4), dpi=100, layout="constrained")
-    return figure, list(figure.subplots(1, len(widths), width_ratios=widths, squeeze=False).flat)
+    axes = list(figure.subplots(1, len(widths), width_ratios=widths, squeeze=False).flat)
+    for ax in axes:
+        ax.locator_params(steps=[1, 2, 5, 10])  # ticks such as 2012.5 would run together
+    return figure, axes
 
 
 def add_legend(figure: Figure) -> None:
@@ -25,7 +29,9 @@ def add_legend(figure: Figure) -> None:
             legend.remove()
     tight: Any = {"fontsize": 11, "handlelength": 1.4, "borderpad": 0, "frameon": False}
     if len(figure.axes) == 1:
-        figure.axes[0].legend(loc="center left", bbox_to_anchor=(1.02, 0.5), **tight)
+        legend = figure.axes[0].legend(loc="center left", bbox_to_anchor=(1.02, 0.5), **tight)
+        for text in legend.get_texts():
+            text.set_text(textwrap.fill(text.get_text(), 20))
     else:
         figure.legend(
             loc="outside lower center", ncols=9, columnspacing=1, handletextpad=0.5, **tight

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pdlib import _checks
 from pdlib._checks import Vector
 from pdlib._jupyter.display import format_number
 from pdlib.classroom.explorers.parts import CAPTION, add_legend, holdout, new_figure
@@ -16,8 +15,8 @@ from pdlib.plots.style import INK, SHADE, padded
 
 
 def examples(X: ArrayLike, y: ArrayLike) -> tuple[Vector, Vector]:
-    """Return `X` and `y` as two vectors, paired by their labels."""
-    x, targets = one_input(X, _checks.paired(X, y))
+    """Return `X` and `y` as two vectors. The input must vary."""
+    x, targets = one_input(X, y)
     if np.ptp(x) == 0:
         raise ValueError(f"The input is {x[0]:g} in every row. Choose an input that varies.")
     return x, targets
@@ -36,7 +35,7 @@ class Scene:
         self.ax.set(xlim=self.edges, ylim=padded(self.y, 0.22))
         (self.curve,) = self.ax.plot([], [], color=INK, label="the fit")
         self.shades = [self.ax.axvspan(x, x, color=SHADE, lw=0, zorder=0) for x in self.edges]
-        self.shades[0].set_label("no training data")
+        self.shades[0].set_label("beyond the training range")
         self.split(0)
 
     def split(self, seed: int) -> None:
