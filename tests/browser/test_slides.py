@@ -1,9 +1,17 @@
-"""Step through every slide in jupyterlab-deck, as a lecturer would."""
+"""Give a talk with `pdlib start --present`, as a lecturer would."""
 
-from lessons import each_lesson, slides, tagged
+import shutil
+import string
+from pathlib import Path
+
+import nbformat
+import pytest
+from lessons import each_lesson, slides
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
-SHOWN = ".jp-Cell.jp-deck-mod-onscreen.jp-deck-mod-visible"
+SCREENS = [(1920, 1080), (1024, 768), (1280, 720)]
+SHOWN = ".pdlib-talk [data-pdlib=shown]"
 OVERFLOWS = """cells => cells.flatMap(cell => [cell, ...cell.querySelectorAll(
         "img, table, pre, mjx-container, .cm-scroller, .jp-RenderedHTMLCommon, .jp-OutputArea-child"
     )]).filter(part => {
@@ -13,42 +21,192 @@ OVERFLOWS = """cells => cells.flatMap(cell => [cell, ...cell.querySelectorAll(
             || (part.clientWidth > 0 && part.scrollWidth > part.clientWidth + 2)
         );
     }).map(part => part.className || part.tagName)"""
+SCALE = "cell => cell.getBoundingClientRect().width / cell.offsetWidth"
+SOURCES = "jupyterapp.shell.currentWidget.model.toJSON().cells.map(cell => cell.source)"
+POLL = "## Poll\n\n" + "\n\n".join(
+    f"<details><summary>Option {n}</summary>\n\nAnswer {n}\n\n</details>" for n in (1, 2)
+)
+EXPLORER = """import matplotlib.pyplot as plt
+from pdlib.classroom.live import Control, Explorer
+Explorer(plt.figure(figsize=(8, 3)), [], {"n": Control("n", range(11))}, lambda n: "")"""
+TALK = [
+    ("slide", "# A talk"),
+    ("skip", "import time\ntime.sleep(1)\nsize = 6"),
+    ("slide", "## Code"),
+    ("fragment", "print(size * 7)"),
+    ("notes", "Speak up."),
+    ("slide", POLL),
+    ("slide", "## A figure"),
+    ("fragment", EXPLORER),
+    ("slide", "## The end\n\n[Next](released.ipynb)"),
+]
+
+
+def write_talk(lab, name, cells):
+    notebook = new_notebook(metadata={"kernelspec": {"name": "python3", "display_name": "Python"}})
+    for kind, source in cells:
+        new_cell = new_markdown_cell if source[0] in "#S" else new_code_cell
+        notebook.cells.append(new_cell(source, metadata={"slideshow": {"slide_type": kind}}))
+    nbformat.write(notebook, lab.folder / name)
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def settle(page):
+    page.evaluate("async () => { for (const _ of 'abc') await new Promise(requestAnimationFrame) }")
+
+
+def run_lesson(page):
+    press(page, "Shift+R")
+    expect(page.locator("#pdlib-status")).to_contain_text("Running")
+    expect(page.locator("#pdlib-status")).not_to_contain_text("Running", timeout=180_000)
+
+
+@pytest.fixture
+def begin(presenting_lab, page):
+    """Open a notebook as slides, and return the cells on screen."""
+
+    def begin(name, cells=None):
+        if cells:
+            write_talk(presenting_lab, name, cells)
+        presenting_lab.open(page, name)
+        expect(page.locator(SHOWN).locator("h1")).to_be_visible()
+        expect(page.locator("#jupyterlab-splash")).to_have_count(0)
+        return page.locator(SHOWN)
+
+    yield begin
+    page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
 
 
 @each_lesson
-def test_every_slide_fits_and_shows_something(presenting_lab, page, screenshot, name):
-    presenting_lab.open(page, name)
-    expect(page.locator("body")).to_have_attribute("data-jp-deck-mode", "presenting")
-    shown, problems = page.locator(SHOWN), {}
-    expect(shown.locator("h1")).to_be_visible()
-    page.keyboard.press("Shift+R")
-    expect(page.locator(".noUi-handle").first).to_be_attached()
-    expect(shown.locator("h1")).to_be_visible(timeout=90_000)
-    page.wait_for_function("jupyterapp.shell.currentWidget.content.selectedCells.length === 1")
-
+def test_every_slide_fits_with_large_text(begin, page, screenshot, name):
+    shown, problems = begin(name), {}
+    run_lesson(page)
+    expect(page.locator("#pdlib-status")).to_be_empty()
     for number, cells in enumerate(slides(name), 1):
         title = cells[0].source.splitlines()[0].lstrip("# ")
         expect(shown.first.locator("h1, h2, h3")).to_contain_text(title.split("$")[0].split("`")[0])
-        for _ in cells[1:]:
-            page.keyboard.press("ArrowRight")
+        press(page, *["ArrowRight"] * len(cells[1:]))
         expect(shown).to_have_count(len(cells))
-        expect(shown.locator("mjx-container, img, pre, table, li, details").last).to_be_attached()
-        if cells[-1] in tagged(name, "explorer"):
-            address = shown.locator("img").get_attribute("src")
-            shown.locator(".noUi-handle").last.press("ArrowRight")
-            expect(shown.locator("img")).not_to_have_attribute("src", address)
-        for option in shown.locator("summary").all():
-            option.click()
-        page.wait_for_timeout(150)
+        press(page, *"123456789"[: shown.locator("summary").count()])
+        # The layout is the same on every screen, so the slides take the sizes in turn.
+        width, height = SCREENS[number % len(SCREENS)]
+        page.set_viewport_size({"width": width, "height": height})
+        settle(page)
         screenshot(f"slide-{name[:2]}-{number:02}")
         if overflowing := shown.evaluate_all(OVERFLOWS):
             problems[title] = overflowing
-        page.keyboard.press("Space")
+        if (scale := shown.first.evaluate(SCALE) * 1280 / width) < 0.85:
+            problems[title] = f"shrunk to {scale:.0%}"
+        press(page, "Space")
     assert problems == {}
 
-    page.keyboard.press("Home")
-    expect(shown.locator("h1")).to_be_visible()
-    page.keyboard.press("q")
-    expect(page.locator("#jp-top-panel")).to_be_visible()
-    presenting_lab.command(page, "deck:start")  # the next lesson's page reads that setting
-    page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
+
+def test_edit_run_and_explore_in_place_on_each_screen(begin, page, screenshot):
+    shown = begin("edit.ipynb", TALK)
+    press(page, "Space", "Space")
+    run_lesson(page)
+    expect(shown.locator(".jp-OutputArea")).to_have_text("42")
+    for width, height in SCREENS:
+        page.set_viewport_size({"width": width, "height": height})
+        settle(page)
+        assert shown.first.evaluate(SCALE) == pytest.approx(width / 1280, abs=0.01)
+        shown.locator(".cm-content:visible").click()
+        press(page, "ArrowUp", "ArrowDown", "Control+a")
+        page.keyboard.type(f"size * {width}")
+        press(page, "Shift+Enter")
+        expect(shown.locator(".jp-OutputArea")).to_contain_text(str(6 * width))
+        expect(shown.locator("h2")).to_be_in_viewport()
+
+        press(page, "PageDown", "PageDown", "PageDown")
+        handle, track = shown.get_by_role("slider"), shown.locator(".noUi-base").bounding_box()
+        picture = shown.locator("img").get_attribute("src")
+        page.mouse.click(track["x"] + 0.7 * track["width"], track["y"] + track["height"] / 2)
+        expect(handle).to_have_attribute("aria-valuenow", "7.0")
+        handle.press("ArrowLeft")
+        expect(handle).to_have_attribute("aria-valuenow", "6.0")
+        expect(shown.locator("img")).not_to_have_attribute("src", picture)
+
+        expect(shown.last.locator(".cm-content")).to_be_hidden()
+        press(page, "c")
+        shown.last.locator(".cm-content").click()
+        press(page, "Shift+Enter")
+        expect(handle).to_have_attribute("aria-valuenow", "0.0")
+        settle(page)
+        screenshot(f"code-{width}")
+        assert shown.evaluate_all(OVERFLOWS) == []
+        expect(page.locator("#pdlib-status")).to_be_empty()
+        press(page, "PageUp", "PageUp", "PageUp")
+
+
+def test_no_stray_key_changes_the_notebook(begin, page):
+    shown = begin("keys.ipynb", TALK)
+    run_lesson(page)
+    letters = string.ascii_lowercase.replace("q", "")
+    keys = [*letters, *"dd00123", "Enter", "x", "Delete", "Backspace", "Shift+M", "Control+Shift+-"]
+    press(page, "Space", "Space")
+    shown.locator("h2").dblclick()
+    press(page, *keys, "Escape", "Alt+Enter", "Control+Shift+ArrowUp", "End", "PageUp")
+    shown.get_by_role("slider").click()
+    press(page, "x", *keys, "Escape")
+
+    press(page, "b")
+    expect(page.locator("#pdlib-blank")).to_be_visible()
+    press(page, "PageDown")
+    expect(page.locator("#pdlib-blank")).to_be_hidden()
+    expect(shown.locator("h2")).to_contain_text("A figure")
+
+    press(page, "q")
+    page.get_by_role("menuitem", name="File", exact=True).hover()
+    press(page, "x", "b", "a", "Space")
+    expect(shown.locator("h2")).to_contain_text("A figure")
+    assert page.evaluate(SOURCES) == [source for _, source in TALK]
+
+
+def test_a_failing_cell_is_shown_and_the_place_is_kept(begin, page, screenshot):
+    shown = begin("fails.ipynb", [*TALK[:1], ("skip", TALK[1][1] + " / 0"), *TALK[2:]])
+    press(page, "Space", "Space")
+    run_lesson(page)
+    expect(shown).to_contain_text("ZeroDivisionError")
+    screenshot("failure")
+    press(page, "Space")
+    expect(shown.last).to_contain_text("size * 7")
+    expect(page.locator("#pdlib-status")).to_contain_text("failed")
+
+    press(page, "f")
+    shown.locator(".cm-content").click()
+    press(page, "Control+End", "Backspace", "2", "Shift+Enter")
+    expect(page.locator("#pdlib-status")).to_be_empty()
+    run_lesson(page)
+    expect(shown.locator(".jp-OutputArea")).to_have_text("21.0")
+
+
+def test_next_opens_a_released_lesson_and_a_reload_keeps_the_place(begin, page, presenting_lab):
+    released = Path(__file__).parents[1] / "released/02_polynomial_fits.ipynb"
+    shutil.copy(released, presenting_lab.folder / "released.ipynb")
+    shown = begin("next.ipynb", TALK)
+    press(page, "End")
+    page.reload()
+    shown.get_by_role("link", name="Next").click()
+    expect(shown.locator("h1")).to_contain_text("2.")
+    covered = """() => [1, innerWidth - 1].flatMap(x => [1, innerHeight - 1].map(
+        y => Boolean(document.elementFromPoint(x, y).closest(".pdlib-talk"))))"""
+    for _ in range(3):
+        assert page.evaluate(covered) == [True] * 4
+        press(page, "Space")
+    expect(shown.locator("h1")).to_have_count(0)
+
+
+def test_a_double_click_on_a_poll_in_a_lesson_shows_no_other_answer(lab, page):
+    write_talk(lab, "poll.ipynb", TALK)
+    lab.open(page, "poll.ipynb")
+    for text in "Option 1", "Poll":
+        page.locator(".jp-RenderedMarkdown").get_by_text(text).dblclick()
+        settle(page)
+        assert "Answer 2" not in page.locator(".jp-Notebook").inner_text()
+    page.locator("h1").dblclick()
+    expect(page.locator(".cm-content", has_text="# A talk")).to_be_visible()
+    expect(page.locator(".pdlib-talk")).to_have_count(0)
