@@ -4,37 +4,56 @@ Figures are in `pdlib.plots`; explorers and exercises are in `pdlib.classroom`.
 """
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING
 
-_HOMES = {
-    "load_peak_demand": "datasets",
-    "load_half_hourly_demand": "datasets",
-    "seven_inputs": "datasets",
-    "load_tumors": "datasets",
-    "load_cars": "datasets",
-    "polynomial_features": "features",
-    "squared_distances": "features",
-    "median_bandwidth": "features",
-    "rbf_features": "features",
-    "polynomial_kernel": "kernels",
-    "rbf_kernel": "kernels",
-    "leave_one_out": "_numerics.solvers",
-    "fit_svm": "svm",
-    "PolynomialRegression": "models",
-    "RBFRegression": "models",
-    "RBFFeatures": "models",
-    "KernelRidge": "models",
-    "sweep": "validation",
-}
-__all__ = list(_HOMES)
+__all__ = [  # noqa: RUF022 (the order of the course, which the API reference follows)
+    "load_peak_demand",
+    "load_half_hourly_demand",
+    "seven_inputs",
+    "load_tumors",
+    "load_cars",
+    "polynomial_features",
+    "squared_distances",
+    "median_bandwidth",
+    "rbf_features",
+    "polynomial_kernel",
+    "rbf_kernel",
+    "PolynomialRegression",
+    "RBFRegression",
+    "RBFFeatures",
+    "KernelRidge",
+    "sweep",
+    "leave_one_out",
+    "fit_svm",
+]
 
+if TYPE_CHECKING:
+    from pdlib.datasets import (
+        load_cars,
+        load_half_hourly_demand,
+        load_peak_demand,
+        load_tumors,
+        seven_inputs,
+    )
+    from pdlib.features import (
+        median_bandwidth,
+        polynomial_features,
+        rbf_features,
+        squared_distances,
+    )
+    from pdlib.kernels import polynomial_kernel, rbf_kernel
+    from pdlib.models import KernelRidge, PolynomialRegression, RBFFeatures, RBFRegression
+    from pdlib.svm import fit_svm
+    from pdlib.validation import leave_one_out, sweep
+else:
 
-def __getattr__(name: str) -> Any:
-    # Importing on first use spares `pdlib start` and the loaders a wait for scikit-learn.
-    if name not in _HOMES:
+    def __getattr__(name: str) -> object:
+        # Importing on first use spares `pdlib start` and the loaders a wait for scikit-learn.
+        if name in __all__:
+            for home in "datasets", "features", "kernels", "models", "validation", "svm":
+                if hasattr(module := import_module(f"pdlib.{home}"), name):
+                    return getattr(module, name)
         raise AttributeError(f"pdlib has no {name!r}")
-    return getattr(import_module(f"pdlib.{_HOMES[name]}"), name)
 
-
-def __dir__() -> list[str]:
-    return sorted([*globals(), *__all__])
+    def __dir__() -> list[str]:
+        return sorted([*globals(), *__all__])

@@ -2,8 +2,8 @@
 
 import math
 import os
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from difflib import get_close_matches
 from typing import Any
 
@@ -68,21 +68,24 @@ def targets(y: ArrayLike, rows: int) -> Vector:
     return column[:, 0]
 
 
-def paired(X: Any, y: Any) -> Any:
+def paired(X: Any, y: Any, name: str = "y") -> Any:
     """Return `y` in the order of the rows of `X`, if both carry pandas labels."""
     rows, labels = getattr(X, "index", None), getattr(y, "index", None)
     if not isinstance(rows, pd.Index) or not isinstance(labels, pd.Index) or rows.equals(labels):
         return y
-    shared = rows[rows.isin(labels)].unique()
-    if shared.equals(labels[labels.isin(rows)].unique()):
+    if len(rows) != len(labels) or rows.nlevels != labels.nlevels:
+        return y
+    in_rows, in_labels = rows[rows.isin(labels)], labels[labels.isin(rows)]
+    if len(in_rows) == len(in_labels) == len(rows):
+        # The labels 0, 1, 2, … may name the rows, or may only count them.
+        counted = any(index.equals(pd.RangeIndex(len(index))) for index in (rows, labels))
+        if rows.is_unique and not counted:
+            return y.loc[rows]
+    elif in_rows.unique().tolist() == in_labels.unique().tolist():
         return y  # no label is out of order: these were shifted or renumbered on purpose
-    # The labels 0, 1, 2, … may name the rows, or may only count them.
-    counted = any(index.equals(pd.RangeIndex(len(index))) for index in (rows, labels))
-    if len(shared) == len(rows) == len(labels) and not counted:
-        return y.loc[rows]
     raise ValueError(
-        "X and y list their row labels in different orders. "
-        "To pair them by label use y.loc[X.index], or by position y.to_numpy()."
+        f"X and {name} list their row labels in different orders. "
+        f"To pair them by label use {name}.loc[X.index], or by position {name}.to_numpy()."
     )
 
 
@@ -108,6 +111,11 @@ def penalty(value: Any) -> float:
     if not _is_number(value) or value < 0:
         raise ValueError(f"penalty must be a finite number, 0 or more, not {_shown(value)}.")
     return float(value)
+
+
+def is_zero(value: Any) -> bool:
+    """Return whether `value` is the number 0."""
+    return _is_number(value) and value == 0
 
 
 def penalties(values: Any) -> Vector:
@@ -157,3 +165,21 @@ def memory(floats: int, what: str, instead: str) -> None:
         size = f"{gigabytes:,.0f}" if gigabytes >= 100 else f"{gigabytes:.3g}"
         size = f"{size} GB" if floats < 10**18 else "billions of GB"
         raise ValueError(f"{what}: {size}, over the {memory_limit() * 8e-9:g} GB limit. {instead}")
+
+
+def table(rows: int, columns: int) -> None:
+    """Refuse a table of pairs that would hold more than the limit."""
+    what = f"A table of {rows:,} × {columns:,} numbers"
+    memory(rows * columns, what, "Use fewer rows or centers, or let KernelRidge fit it.")
+
+
+@contextmanager
+def no_overflow(degree: int) -> Iterator[None]:
+    """Refuse powers that are too large for a float."""
+    try:
+        with np.errstate(over="raise"):
+            yield
+    except FloatingPointError:
+        raise ValueError(
+            f"degree {degree} overflows on inputs this large. Lower the degree, or scale them."
+        ) from None

@@ -1,128 +1,26 @@
 """scikit-learn estimators. Each scales its inputs to [-1, 1], builds features, and solves."""
 
-import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from __future__ import annotations
+
 from functools import partial
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, RegressorMixin, TransformerMixin
-from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
+from sklearn.base import OneToOneFeatureMixin, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
 
-from pdlib import _checks, kernels
+from pdlib import _checks
 from pdlib._checks import Matrix, Vector
+from pdlib._estimator import Estimator, Regressor
+from pdlib._numerics import monomials
 from pdlib._numerics.centers import place_centers, spacing
-from pdlib._numerics.kernel_ridge import LowRank, kernel_ridge
-from pdlib._numerics.orthogonal import OrthogonalPolynomials
-from pdlib._numerics.solvers import COPIES, Distinct, Linear, ridge
-from pdlib._numerics.threads import threads_for
-from pdlib.features import (
-    Scaling,
-    count_monomials,
-    median_bandwidth,
-    polynomial_features,
-    rbf_features,
-    row_blocks,
-)
-
-
-@dataclass(frozen=True)
-class _Nested:
-    """Unpenalized polynomial fits to one column of the inputs: one for each of `degrees`."""
-
-    polynomials: OrthogonalPolynomials
-    column: int
-    degrees: Sequence[int]
-
-    def __call__(self, scaled: Matrix) -> Matrix:
-        return self.polynomials.predict(scaled[:, self.column], self.degrees)
-
-
-Fits = Linear | LowRank | _Nested
-
-
-def predict_all(fits: Fits, scaled: Matrix) -> Matrix:
-    """Return a column of predictions for each fit, holding only some rows' features at a time."""
-    width = len(fits.polynomials.weights if isinstance(fits, _Nested) else fits.theta)
-    with np.errstate(over="ignore", invalid="ignore"), threads_for(len(scaled) * width):
-        return np.vstack([fits(scaled[rows]) for rows in row_blocks(len(scaled), width, 2**20)])
-
-
-def _inputs(estimator: BaseEstimator, X: Any, reset: bool) -> Matrix:
-    """Check `X` as scikit-learn expects of an estimator, but explain in the course's terms."""
-    if reset:  # a failed refit must not leave half of an older model
-        vars(estimator).pop("scaling_", None)
-    else:
-        check_is_fitted(estimator, "scaling_")
-    if getattr(X, "ndim", None) == 1 or (isinstance(X, list) and X and np.isscalar(X[0])):
-        raise ValueError(
-            "X needs a column for each input, but it is 1-D. Reshape your data: "
-            'table[["temperature"]] or x.reshape(-1, 1).'
-        )
-    names = getattr(estimator, "feature_names_in_", ())
-    if not reset and len(names) == 1 and not hasattr(X, "columns") and np.shape(X)[1:] == (1,):
-        X = pd.DataFrame(X, columns=names)  # one input cannot be out of order, so do not warn
-    return _checks.matrix(validate_data(estimator, X, reset=reset, ensure_all_finite=False))
-
-
-def _bandwidth(setting: float | str, scaled: Matrix, centers: Matrix | None = None) -> float:
-    if not isinstance(setting, str):
-        return _checks.bandwidth(setting)
-    _checks.choice(setting, "bandwidth", ["median"] if centers is None else ["median", "spacing"])
-    if centers is not None and setting == "spacing":
-        return spacing(centers)
-    return median_bandwidth(scaled) if scaled.any() else 1.0
-
-
-class Regressor(RegressorMixin, BaseEstimator):
-    """What the three regressors share. A subclass says how to `solve` for many penalties."""
-
-    penalty: float
-    free_intercept: bool
-
-    def solve(self, scaled: Matrix, data: Distinct, penalties: Vector) -> Fits:
-        """Fit the scaled inputs, merged in `data`, once for each penalty."""
-        raise NotImplementedError
-
-    def _ridge(
-        self, features: Callable[[Matrix], Matrix], data: Distinct, penalties: Vector
-    ) -> Linear:
-        return Linear(features, *ridge(features(data.X), data, penalties, self.free_intercept))
-
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Learn the scaling and the weights from the rows of `X` and their targets `y`."""
-        X = _inputs(self, X, reset=True)
-        _checks.flag(self.free_intercept, "free_intercept")
-        if y is None:
-            raise ValueError("fit requires y to be passed, but the target y is None.")
-        if np.asarray(y).shape[1:] == (1,):
-            y = column_or_1d(y, warn=True)
-        scaling = Scaling.learn(X)
-        scaled = scaling(X)
-        data = Distinct.merge(scaled, _checks.targets(y, len(X)))
-        self._keep(self.solve(scaled, data, np.array([_checks.penalty(self.penalty)])))
-        self.scaling_ = scaling
-        return self
-
-    def _keep(self, fits: Fits) -> None:
-        self._fits = fits
-
-    def predict(self, X: ArrayLike) -> Vector:
-        """Return the prediction for each row of `X`."""
-        X = _inputs(self, X, reset=False)
-        predictions = predict_all(self._fits, self.scaling_(X))[:, 0]
-        if not np.isfinite(predictions).all():
-            raise ValueError("Some predictions are too large for a float. Lower the degree.")
-        return predictions
-
-
-def _with_intercept(fits: Linear | LowRank) -> Vector:
-    theta = fits.theta[:, 0].copy()
-    theta[0] += fits.intercepts[0]
-    return theta
+from pdlib._numerics.kernel_ridge import solve_kernel_ridge
+from pdlib._numerics.least_squares import solve_least_squares
+from pdlib._numerics.solvers import solve_ridge, weighted_sum
+from pdlib.features import median_bandwidth, polynomial_features, rbf_features
+from pdlib.kernels import PolynomialKernel, RBFKernel
 
 
 class PolynomialRegression(Regressor):
@@ -140,7 +38,7 @@ class PolynomialRegression(Regressor):
     Attributes
     ----------
     theta_ : ndarray
-        The weights of `polynomial_features` of the scaled inputs.
+        The weights of `polynomial_features` of the scaled inputs. `weights` names them.
 
     Examples
     --------
@@ -149,61 +47,77 @@ class PolynomialRegression(Regressor):
     (array([1., 2., 3.]), array([17.]))
     """
 
+    _learned_last = "theta_"
+
     def __init__(self, degree: int = 2, penalty: float = 0, free_intercept: bool = True) -> None:
         self.degree = degree
         self.penalty = penalty
         self.free_intercept = free_intercept
 
-    @staticmethod
-    def solve_degrees(data: Distinct, degrees: Sequence[int]) -> _Nested | None:
-        """Fit all `degrees` without a penalty in one pass. None unless just one input varies."""
-        columns = np.flatnonzero(data.X.any(axis=0))
-        if len(columns) != 1:
-            return None
-        degrees = [_checks.whole(degree, "degree") for degree in degrees]
-        order = np.argsort(data.X[:, columns[0]])
-        polynomials = OrthogonalPolynomials(
-            data.X[order, columns[0]], data.y[order], data.counts[order], max(degrees)
-        )
-        return _Nested(polynomials, columns[0], degrees)
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn θ = (ΦᵀΦ + λI)⁻¹Φᵀy, where Φ holds the monomials of the scaled inputs."""
+        scaled, y = self._examples(X, y)
+        features = partial(polynomial_features, degree=self.degree)
+        if _checks.is_zero(self.penalty):
+            self.theta_, self._orthogonal = solve_least_squares(
+                features, self.degree, scaled, y, self.free_intercept
+            )
+        else:
+            self.theta_ = solve_ridge(features, scaled, y, self.penalty, self.free_intercept)
+            self._orthogonal = None
+        self._degree, self._largest_target = self.degree, abs(y).max()
+        return self
 
-    def solve(self, scaled: Matrix, data: Distinct, penalties: Vector) -> Fits:
-        degree = _checks.whole(self.degree, "degree")
-        count_monomials(len(data.X), data.X.shape[1], degree, COPIES)
-        if not penalties.any() and (nested := self.solve_degrees(data, [degree] * len(penalties))):
-            return nested
-        return self._ridge(partial(polynomial_features, degree=degree), data, penalties)
+    def predict(self, X: ArrayLike) -> Vector:
+        """Return h(x) = θᵀφ(x) for each row x of `X`."""
+        scaled = self._scale(X)
+        if self._orthogonal:  # the same polynomial, written without huge weights that cancel
+            return self._orthogonal(scaled)
+        return weighted_sum(partial(polynomial_features, degree=self._degree), scaled, self.theta_)
 
-    def _keep(self, fits: Fits) -> None:
-        self._fits = fits
-        if not isinstance(fits, _Nested):
-            self.theta_ = _with_intercept(fits)
-            return
-        # Of all the monomials, only the powers of the one varying input have any weight.
-        is_power = polynomial_features([np.arange(self.n_features_in_) == fits.column], self.degree)
-        with np.errstate(over="ignore", invalid="ignore"):
-            weights = fits.polynomials.monomial_weights()
-        self.theta_ = np.zeros(is_power.size)
-        self.theta_[np.flatnonzero(is_power)[: len(weights)]] = weights
+    def weights(self, scaled: bool = False) -> pd.Series:
+        """Return each monomial's weight by name, for the inputs in their own units.
 
+        With `scaled`, return `theta_`: the weights for the inputs scaled to [-1, 1].
 
-class _Bumps:
-    """The settings and the placing of centers that `RBFFeatures` and `RBFRegression` share."""
-
-    centers: int
-    bandwidth: float | str
-    placement: str
-    random_state: int | None
-
-    def _place(self, scaled: Matrix, floats_per_center: int) -> None:
-        count = _checks.whole(self.centers, "centers", least=1)
-        what = f"{count:,} centers on {len(scaled):,} rows"
-        _checks.memory(floats_per_center * count, what, "Use fewer centers, or KernelRidge.")
-        self.centers_ = place_centers(scaled, count, self.placement, self.random_state)
+        Examples
+        --------
+        >>> X = pd.DataFrame({"temperature": [10, 20, 30]})
+        >>> PolynomialRegression(degree=2).fit(X, [2, 1, 6]).weights().round(6).to_dict()
+        {'1': 9.0, 'temperature': -1.0, 'temperature²': 0.03}
+        """
+        check_is_fitted(self)
+        powers = monomials.powers(self.n_features_in_, int(self._degree))
+        names = monomials.names(powers, getattr(self, "feature_names_in_", None))
+        theta = self.theta_
+        if not _checks.flag(scaled, "scaled"):
+            low, span = self.scaling_.low, self.scaling_.span
+            theta = monomials.unscale(theta, powers, low, span, self._largest_target)
+        return pd.Series(theta, index=names, name="weight", copy=True)
 
 
-class RBFFeatures(_Bumps, TransformerMixin, BaseEstimator):
-    """Turn inputs into `rbf_features`: a constant, then one bump for each center.
+def _choose_bandwidth(bandwidth: float | str, scaled: Matrix) -> float:
+    """Return σ: the number given, or the median distance between the rows."""
+    if not isinstance(bandwidth, str):
+        return _checks.bandwidth(bandwidth)
+    _checks.choice(bandwidth, "bandwidth", ["median"])
+    return median_bandwidth(scaled) if scaled.any() else 1.0
+
+
+def _choose_bumps(model: RBFRegression | RBFFeatures, scaled: Matrix) -> tuple[Matrix, float]:
+    """Return the centers and σ that the model's settings ask for."""
+    place = partial(place_centers, scaled, model.centers, model.placement, model.random_state)
+    if not isinstance(model.bandwidth, str):
+        return place(), _checks.bandwidth(model.bandwidth)
+    if _checks.choice(model.bandwidth, "bandwidth", ["median", "spacing"]) == "spacing":
+        centers = place()
+        return centers, spacing(centers)
+    median = _choose_bandwidth("median", scaled)
+    return place(median), median
+
+
+class RBFRegression(Regressor):
+    """Minimize summed squared loss + λ‖θ‖² on radial basis functions of the scaled inputs.
 
     Parameters
     ----------
@@ -211,64 +125,15 @@ class RBFFeatures(_Bumps, TransformerMixin, BaseEstimator):
         How many centers, p, in all.
     bandwidth : float, "median" or "spacing"
         σ in scaled units, the median distance between training rows, or the centers' spacing.
+    penalty : float
+        λ.
+    free_intercept : bool
+        Leave the constant's weight out of the penalty.
     placement : "auto", "grid", "sample", "k-means++" or "k-means"
         Where the centers go. "auto" is an even grid for one input, and k-means++ for several.
+        If most rows crowd together, the "median" bumps are narrow, and "auto" follows the crowd.
     random_state : int or None
         The seed for centers taken from the data.
-
-    Attributes
-    ----------
-    centers_, bandwidth_
-        The centers and σ in use, in scaled units.
-
-    Examples
-    --------
-    >>> RBFFeatures(centers=3, bandwidth="spacing").fit([[10], [30]]).transform([[20]]).round(3)
-    array([[1.   , 0.607, 1.   , 0.607]])
-    """
-
-    def __init__(
-        self,
-        centers: int = 20,
-        bandwidth: float | str = "median",
-        placement: str = "auto",
-        random_state: int | None = 0,
-    ) -> None:
-        self.centers = centers
-        self.bandwidth = bandwidth
-        self.placement = placement
-        self.random_state = random_state
-
-    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
-        """Learn the scaling, the centers and the bandwidth from the rows of `X`."""
-        X = _inputs(self, X, reset=True)
-        scaling = Scaling.learn(X)
-        scaled = scaling(X)
-        self._place(scaled, len(X))
-        self.bandwidth_ = _bandwidth(self.bandwidth, scaled, self.centers_)
-        self.scaling_ = scaling
-        return self
-
-    def transform(self, X: ArrayLike) -> Matrix:
-        """Return the features of each row of `X`."""
-        X = _inputs(self, X, reset=False)
-        return rbf_features(self.scaling_(X), self.centers_, self.bandwidth_)
-
-    def get_feature_names_out(self, input_features: ArrayLike | None = None) -> NDArray[np.object_]:
-        """Return "constant", "bump1", "bump2", …"""
-        check_is_fitted(self, "scaling_")
-        return np.array(["constant", *(f"bump{j + 1}" for j in range(len(self.centers_)))], object)
-
-
-class RBFRegression(_Bumps, Regressor):
-    """Minimize summed squared loss + λ‖θ‖² on radial basis functions of the scaled inputs.
-
-    Parameters
-    ----------
-    centers, bandwidth, placement, random_state
-        As for `RBFFeatures`.
-    penalty, free_intercept
-        As for `PolynomialRegression`.
 
     Attributes
     ----------
@@ -282,6 +147,8 @@ class RBFRegression(_Bumps, Regressor):
     >>> RBFRegression(centers=5, bandwidth="spacing").fit([[10], [30]], [1, 2]).bandwidth_
     0.5
     """
+
+    _learned_last = "theta_"
 
     def __init__(
         self,
@@ -299,19 +166,69 @@ class RBFRegression(_Bumps, Regressor):
         self.placement = placement
         self.random_state = random_state
 
-    def solve(self, scaled: Matrix, data: Distinct, penalties: Vector) -> Fits:
-        self._place(scaled, COPIES * len(data.X))
-        return self.solve_placed(scaled, data, penalties)
-
-    def solve_placed(self, scaled: Matrix, data: Distinct, penalties: Vector) -> Fits:
-        """Like `solve`, but keep the centers that the last `solve` placed."""
-        self.bandwidth_ = _bandwidth(self.bandwidth, scaled, self.centers_)
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn θ = (ΦᵀΦ + λI)⁻¹Φᵀy, where Φ holds a constant and a bump for each center."""
+        scaled, y = self._examples(X, y)
+        self.centers_, self.bandwidth_ = _choose_bumps(self, scaled)
         features = partial(rbf_features, centers=self.centers_, bandwidth=self.bandwidth_)
-        return self._ridge(features, data, penalties)
+        self.theta_ = solve_ridge(features, scaled, y, self.penalty, self.free_intercept)
+        return self
 
-    def _keep(self, fits: Fits) -> None:
-        assert isinstance(fits, Linear)
-        self._fits, self.theta_ = fits, _with_intercept(fits)
+    def predict(self, X: ArrayLike) -> Vector:
+        """Return h(x) = θᵀφ(x) for each row x of `X`."""
+        scaled = self._scale(X)
+        features = partial(rbf_features, centers=self.centers_, bandwidth=self.bandwidth_)
+        return weighted_sum(features, scaled, self.theta_)
+
+
+class RBFFeatures(TransformerMixin, Estimator):
+    """Turn inputs into `rbf_features`: a constant, then one bump for each center.
+
+    Parameters
+    ----------
+    centers, bandwidth, placement, random_state
+        As for `RBFRegression`.
+
+    Attributes
+    ----------
+    centers_, bandwidth_
+        The centers and σ in use, in scaled units.
+
+    Examples
+    --------
+    >>> RBFFeatures(centers=3, bandwidth="spacing").fit([[10], [30]]).transform([[20]]).round(3)
+    array([[1.   , 0.607, 1.   , 0.607]])
+    """
+
+    _learned_last = "bandwidth_"
+
+    def __init__(
+        self,
+        centers: int = 20,
+        bandwidth: float | str = "median",
+        placement: str = "auto",
+        random_state: int | None = 0,
+    ) -> None:
+        self.centers = centers
+        self.bandwidth = bandwidth
+        self.placement = placement
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
+        """Learn the scaling, the centers and the bandwidth from the rows of `X`."""
+        scaled = self._learn_scaling(X)
+        self.centers_, self.bandwidth_ = _choose_bumps(self, scaled)
+        return self
+
+    def transform(self, X: ArrayLike) -> Matrix:
+        """Return φ(x) for each row x of `X`."""
+        return rbf_features(self._scale(X), self.centers_, self.bandwidth_)
+
+    def get_feature_names_out(self, input_features: ArrayLike | None = None) -> NDArray[np.object_]:
+        """Return "constant", "bump1", "bump2", … Any `input_features` must be those of `fit`."""
+        check_is_fitted(self)
+        OneToOneFeatureMixin.get_feature_names_out(self, input_features)  # for its checks
+        return np.array(["constant", *(f"bump{j + 1}" for j in range(len(self.centers_)))], object)
 
 
 class KernelRidge(Regressor):
@@ -322,9 +239,9 @@ class KernelRidge(Regressor):
     kernel : "rbf" or "polynomial"
         exp(-‖x - z‖² / 2σ²) or (xᵀz + 1)ᵈ.
     bandwidth : float or "median"
-        σ in scaled units, or the median distance between training rows.
+        For "rbf": σ in scaled units, or the median distance between training rows.
     degree : int
-        d.
+        For "polynomial": d.
     penalty : float
         λ.
     free_intercept : bool
@@ -332,16 +249,23 @@ class KernelRidge(Regressor):
 
     Attributes
     ----------
+    alpha_ : ndarray
+        α: one weight for each training row.
+    intercept_ : float
+        b.
     bandwidth_ : float
         The σ in use, for the RBF kernel.
     n_weights_ : int
-        How many weights the fit needed: far fewer than one per example if K has low rank.
+        How many weights a prediction needs: far fewer than one per example if K has low rank.
 
     Examples
     --------
-    >>> KernelRidge(penalty=1e-9).fit([[0], [1], [2]], [3, 1, 4]).predict([[1]]).round(6)
-    array([1.])
+    >>> model = KernelRidge("polynomial", degree=1, penalty=2, free_intercept=False)
+    >>> model.fit([[10], [30]], [4, 8]).alpha_.round(6)  # K = 2I, so α = y / 4
+    array([1., 2.])
     """
+
+    _learned_last = "alpha_"
 
     def __init__(
         self,
@@ -357,24 +281,36 @@ class KernelRidge(Regressor):
         self.penalty = penalty
         self.free_intercept = free_intercept
 
-    def solve(self, scaled: Matrix, data: Distinct, penalties: Vector) -> Fits:
-        (m, n), degree = data.X.shape, _checks.whole(self.degree, "degree")
-        if _checks.choice(self.kernel, "kernel", ["rbf", "polynomial"]) == "rbf":
-            self.bandwidth_ = _bandwidth(self.bandwidth, scaled)
-            kernel = partial(kernels.unchecked_rbf, bandwidth=self.bandwidth_)
-            return kernel_ridge(kernel, kernels.rbf_diagonal, data, penalties, self.free_intercept)
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn α = (K + λI)⁻¹(y - b), where K holds the kernel of every two training rows."""
+        self._rows, y = self._examples(X, y)
+        self._kernel = self._choose_kernel(self._rows)
+        self.alpha_, self.intercept_, self._shortcut = solve_kernel_ridge(
+            self._kernel, self._rows, y, self.penalty, self.free_intercept
+        )
+        self.n_weights_ = len(self._shortcut.weights if self._shortcut else self.alpha_)
+        return self
 
-        _bandwidth(1.0 if self.bandwidth == "median" else self.bandwidth, scaled)
-        if degree * math.log10(kernels.polynomial_diagonal(data.X, 1).max()) > 100:
-            raise ValueError(f"At degree {degree} the kernel passes 1e100. Lower the degree.")
-        if math.comb(n + degree, degree) <= max(m, 500):  # K's rounding would swamp low powers
-            count_monomials(m, n, degree, COPIES)
-            features = partial(kernels.polynomial_kernel_features, degree=degree)
-            return self._ridge(features, data, penalties)
-        kernel = partial(kernels.unchecked_polynomial, degree=degree)
-        diagonal = partial(kernels.polynomial_diagonal, degree=degree)
-        return kernel_ridge(kernel, diagonal, data, penalties, self.free_intercept)
+    def predict(self, X: ArrayLike) -> Vector:
+        """Return h(x) = Σ αᵢK(xᵢ, x) + b for each row x of `X`."""
+        scaled = self._scale(X)
+        if self._shortcut:  # the same function, from fewer weights or with less rounding
+            return self._shortcut(scaled)
+        similarities = partial(self._kernel, Z=self._rows)
+        return weighted_sum(similarities, scaled, self.alpha_) + self.intercept_
 
-    def _keep(self, fits: Fits) -> None:
-        assert not isinstance(fits, _Nested)
-        self._fits, self.n_weights_ = fits, len(fits.theta)
+    def _choose_kernel(self, scaled: Matrix) -> PolynomialKernel | RBFKernel:
+        degree = _checks.whole(self.degree, "degree")
+        if _checks.choice(self.kernel, "kernel", ["rbf", "polynomial"]) == "polynomial":
+            if not (isinstance(self.bandwidth, str) and self.bandwidth == "median"):
+                raise ValueError(
+                    "The polynomial kernel has no bandwidth. Name its degree instead: "
+                    'KernelRidge("polynomial", degree=10).'
+                )
+            return PolynomialKernel(degree)
+        if degree != 3:
+            raise ValueError(
+                'The RBF kernel has no degree. Set its bandwidth, or use kernel="polynomial".'
+            )
+        self.bandwidth_ = _choose_bandwidth(self.bandwidth, scaled)
+        return RBFKernel(self.bandwidth_)

@@ -240,7 +240,8 @@ def test_kernel_ridge_equals_scikit_learns(name, kernel):
     X, y = thinned(name, 400)
     scaled = minmax_scale(X, (-1, 1))
     peer = kernel_ridge.KernelRidge(0.1, kernel=kernel, gamma=1, degree=4).fit(scaled, y)
-    model = KernelRidge(kernel, 0.5**0.5, 4, 0.1, free_intercept=False).fit(X, y)
+    setting = {"bandwidth": 0.5**0.5} if kernel == "rbf" else {"degree": 4}
+    model = KernelRidge(kernel, penalty=0.1, free_intercept=False, **setting).fit(X, y)
     assert_allclose(model.predict(X), peer.predict(scaled), rtol=1e-8)
 
 

@@ -11,7 +11,7 @@ from sklearn.preprocessing import PolynomialFeatures
 import pdlib
 from pdlib._numerics.centers import place_centers, spacing
 from pdlib.features import Scaling
-from pdlib.kernels import polynomial_kernel_features
+from pdlib.kernels import PolynomialKernel
 
 
 def normal(*shape):
@@ -65,7 +65,7 @@ def test_extreme_bandwidths_give_their_limits():
 @pytest.mark.parametrize(("inputs", "degree"), [(1, 0), (1, 9), (3, 4)])
 def test_weighted_monomials_reproduce_the_polynomial_kernel(inputs, degree):
     X = abs(normal(9, inputs))
-    Phi = polynomial_kernel_features(X, degree)
+    Phi = PolynomialKernel(degree).features(X)
     assert_allclose(Phi @ Phi.T, (X @ X.T + 1) ** degree, rtol=1e-12)
 
 

@@ -1,13 +1,19 @@
 """Where to put the centers of radial basis functions, and how far apart they end up."""
 
+from typing import Any
+
 import numpy as np
 from scipy.spatial import KDTree
-from sklearn.cluster import KMeans, kmeans_plusplus
+from sklearn.cluster import KMeans
+from sklearn.utils import check_random_state
+from sklearn.utils.extmath import cartesian
 
 from pdlib import _checks
-from pdlib._checks import Matrix
+from pdlib._checks import Matrix, Vector
+from pdlib._numerics.rows import distinct_rows
 
 PLACEMENTS = ("auto", "grid", "sample", "k-means++", "k-means")
+CROWDED = 0.2  # a median distance below this is under a tenth of the scaled range
 
 
 def _grid(scaled: Matrix, count: int) -> Matrix:
@@ -19,37 +25,61 @@ def _grid(scaled: Matrix, count: int) -> Matrix:
             f"centers counts the whole grid, so on {n} inputs it must be (centers per axis)^{n}, "
             f"such as {max(per_axis, 2) ** n:,}, not {count}. Or use placement='k-means++'."
         )
-    axis = np.linspace(-1, 1, per_axis) if per_axis > 1 else np.zeros(1)
     centers = np.zeros((count, scaled.shape[1]))
-    for power, column in enumerate(np.flatnonzero(varies)[::-1]):
-        centers[:, column] = axis[np.arange(count) // per_axis**power % per_axis]
+    if per_axis > 1:
+        centers[:, varies] = cartesian([np.linspace(-1, 1, per_axis)] * n)
     return centers
 
 
-def place_centers(scaled: Matrix, count: int, placement: str, seed: int | None) -> Matrix:
+def _spread_out(rows: Matrix, repeats: Vector, count: int, seed: Any, reach: float) -> Matrix:
+    """Draw rows by k-means++: each in proportion to its squared distance from those drawn.
+
+    No distance counts for more than `reach`. With no such limit these are the draws of
+    scikit-learn's `kmeans_plusplus` with one trial, which takes five times as long.
+    """
+    random, columns = check_random_state(seed), np.ascontiguousarray(rows.T)
+    drawn = [random.choice(len(rows), p=repeats / repeats.sum())]
+    chances, steps = repeats * reach**2, np.empty_like(columns)
+    for draw in random.uniform(size=count - 1):
+        np.subtract(columns, columns[:, drawn[-1], None], out=steps)
+        np.minimum(chances, repeats * np.einsum("ij,ij->j", steps, steps), out=chances)
+        totals = chances.cumsum()
+        drawn.append(totals.searchsorted(draw * totals[-1]))
+    return rows[drawn]
+
+
+def place_centers(
+    scaled: Matrix, count: int, placement: str, seed: int | None, median: float = np.inf
+) -> Matrix:
     """Return `count` centers for inputs scaled to [-1, 1].
 
-    "auto" is a grid for one input and k-means++ for several. Centers taken from the data never
-    repeat, so there are at most as many as there are distinct rows.
+    "auto" is a grid for one input and k-means++ for several. Both spend their centers on the
+    whole range. So if the bumps are to have a `median` bandwidth that is tiny beside that range,
+    "auto" draws centers where many rows are not yet under a bump. Centers taken from the data
+    never repeat, so there are at most as many as there are distinct rows.
 
     Examples
     --------
     >>> place_centers(np.array([[-1.0], [0.2], [1.0]]), 5, "auto", seed=0).ravel()
     array([-1. , -0.5,  0. ,  0.5,  1. ])
     """
+    count = _checks.whole(count, "centers", least=1)
     _checks.choice(placement, "placement", PLACEMENTS)
-    varying = scaled.any(axis=0).sum()
-    if varying and (placement == "grid" or (placement == "auto" and varying == 1)):
+    rows, index = distinct_rows(scaled)
+    what = f"{count:,} centers on {len(scaled):,} rows"
+    _checks.memory(len(rows) * count, what, "Use fewer centers, or KernelRidge.")
+    varying, crowded = scaled.any(axis=0).sum(), placement == "auto" and median < CROWDED
+    if varying and (placement == "grid" or (placement == "auto" and varying == 1 and not crowded)):
         return _grid(scaled, count)
-    rows, repeats = np.unique(scaled, axis=0, return_counts=True)
+
+    order = np.lexsort(rows.T[::-1])  # so that the draws do not depend on the order of the rows
+    rows, repeats = rows[order], np.bincount(index)[order].astype(float)
     if count >= len(rows):
         return rows
     if placement == "sample":
         shares = repeats / repeats.sum()
         return np.random.default_rng(seed).choice(rows, count, replace=False, p=shares)
-    centers, _ = kmeans_plusplus(
-        rows, count, sample_weight=repeats, random_state=seed, n_local_trials=1
-    )
+    centers = _spread_out(rows, repeats, count, seed, median if crowded else np.inf)
     if placement == "k-means":
         return KMeans(count, init=centers, n_init=1).fit(rows, None, repeats).cluster_centers_
     return centers

@@ -2,43 +2,59 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 from scipy import linalg
 
 from pdlib import _checks
 from pdlib._checks import Matrix, Vector
-from pdlib._numerics.solvers import COPIES, Distinct, Linear, ridge
-from pdlib.features import row_blocks
-from pdlib.kernels import TOLERANCE, Diagonal, Kernel, pivoted_cholesky
+from pdlib._numerics import solvers
+from pdlib._numerics.low_rank import TOLERANCE, Kernel, pivoted_cholesky
+from pdlib._numerics.rows import Distinct, row_blocks
+from pdlib._numerics.solvers import Features, LostInRounding, Many, as_asked
 
 MOST_PIVOTS = 2500  # past this, adding one column at a time takes minutes
 
 
 @dataclass(frozen=True)
-class LowRank:
-    """Fits on features φ(x) with φ(x)ᵀφ(z) = K(x, z) for every training row z, to rounding.
+class Linear:
+    """Predictions as a weighted sum of features."""
 
-    That holds only for x among the training rows. Far from them, φ misses a little of K, and
-    the huge α of a small penalty magnifies it. There we add back what it missed.
+    features: Features
+    weights: Matrix
+    intercept: Vector
+
+    def __call__(self, X: Matrix) -> Matrix:
+        return solvers.weighted_sum(self.features, X, self.weights) + self.intercept
+
+
+@dataclass(frozen=True)
+class LowRank:
+    """Predictions from features φ(x) with φ(x)ᵀφ(z) = K(x, z) for every training row z.
+
+    That holds, to rounding, only for x among the training rows. Far from them, φ misses a little
+    of K, and the huge α of a small penalty magnifies it. There we add back what it missed.
     """
 
     kernel: Kernel
-    diagonal: Diagonal
     X: Matrix
     pivots: list[int]
     factor: Matrix
-    theta: Matrix
-    intercepts: Vector
+    weights: Matrix
+    intercept: Vector
     alpha: Matrix
     projected: Matrix  # Σ αᵢφ(xᵢ)
     harmless: float  # missing this much of K(x, x) does not show in a prediction
 
     def __call__(self, X: Matrix) -> Matrix:
+        return solvers.in_blocks(self._predict, X, len(self.weights))
+
+    def _predict(self, X: Matrix) -> Matrix:
         K = self.kernel(X, self.X[self.pivots])
         features = linalg.solve_triangular(self.factor, K.T, lower=True, overwrite_b=True).T
-        predictions = features @ self.theta + self.intercepts
-        missed = self.diagonal(X) - np.einsum("ij,ij->i", features, features)
+        predictions = features @ self.weights + self.intercept
+        missed = self.kernel.diagonal(X) - np.einsum("ij,ij->i", features, features)
         far = np.flatnonzero(missed > self.harmless)
         for block in row_blocks(len(far), len(self.X), 2**20):
             rows = far[block]
@@ -47,70 +63,102 @@ class LowRank:
         return predictions
 
 
+def _on_features(
+    Phi: Matrix, data: Distinct, penalty: float | Many, free_intercept: bool
+) -> tuple[Any, Any, Any]:
+    """Return θ, b and α of ridge on features with ΦΦᵀ = K."""
+    penalties = solvers.listed(penalty)
+    theta, intercepts = solvers.ridge(Phi, data, penalties, free_intercept)
+    residuals = data.counts[:, None] * (data.y[:, None] - Phi @ theta - intercepts)
+    alpha = residuals / np.where(penalties, penalties, 1)
+    # Where the residuals are only rounding error, θ = Φᵀα says more about α than they do.
+    exact = abs(residuals).max(axis=0) < 1e-7 * abs(data.y).max()
+    if (vague := (penalties == 0) | (exact & (Phi.shape[1] + free_intercept >= len(Phi)))).any():
+        conditions = np.vstack([Phi.T, np.full(len(Phi), free_intercept)])  # and Σα = 0
+        sides = np.vstack([theta, np.zeros(len(penalties))])[:, vague]
+        alpha[:, vague] = np.linalg.lstsq(conditions, sides, rcond=None)[0]
+    return as_asked(theta, penalty), as_asked(intercepts, penalty), as_asked(alpha, penalty)
+
+
 def _low_rank(
-    kernel: Kernel,
-    diagonal: Diagonal,
-    L: Matrix,
-    pivots: list[int],
-    data: Distinct,
-    penalties: Vector,
-    free_intercept: bool,
+    kernel: Kernel, L: Matrix, pivots: list[int], data: Distinct, penalty: float | Many, free: bool
 ) -> LowRank:
-    theta, intercepts = ridge(L, data, penalties, free_intercept)
-    # λα is the residual. Where λ is itself as small as rounding error, α is unknown and left at 0.
-    noise = TOLERANCE * diagonal(data.X).max()
-    residuals = data.counts[:, None] * (data.y[:, None] - L @ theta - intercepts)
-    alpha = residuals / np.where(penalties > 100 * noise, penalties, np.inf)
+    noise = TOLERANCE * kernel.diagonal(data.X).max()
+    smallest, unused = solvers.listed(penalty).min(), len(pivots) < len(L)
+    if unused and smallest < 99 * noise:
+        raise _lost(smallest, 100 * noise)
+    theta, intercept, alpha = _on_features(L, data, penalty, free)
     # Missing u of K(x, x) moves the prediction at x by about ‖α‖ √(u × noise).
-    gain = noise * (alpha**2).sum(axis=0).max()
+    gain = unused * noise * (alpha**2).sum(axis=0).max()
     harmless = max(1e-12 * data.y.var() / gain, 1e6 * noise) if gain else np.inf
     return LowRank(
-        kernel, diagonal, data.X, pivots, L[pivots], theta, intercepts, alpha, L.T @ alpha, harmless
+        kernel, data.X, pivots, L[pivots], theta, intercept, alpha, L.T @ alpha, harmless
     )
 
 
-def _dense(
-    kernel: Kernel, data: Distinct, penalties: Vector, free_intercept: bool
-) -> tuple[Matrix, Vector]:
+def _dense(kernel: Kernel, data: Distinct, penalty: float | Many, free: bool) -> Linear:
     """Solve (K + λI)α + b = y. A free intercept b is the one that makes α sum to zero."""
     K, roots = kernel(data.X, data.X).T, np.sqrt(data.counts)  # LAPACK works in place on K.T
     if roots.max() > 1:
         K *= roots
         K *= roots[:, None]
-    level = data.y.mean() * free_intercept
-    sides = np.column_stack([roots * (data.y - level), roots])
-    if len(penalties) == 1:
-        K[np.diag_indices_from(K)] += penalties[0]
-        factor = linalg.cho_factor(K, lower=True, overwrite_a=True, check_finite=False)
-        of_y, of_ones = linalg.cho_solve(factor, sides, check_finite=False).T[:, :, None]
-    else:
-        values, V = linalg.eigh(K, overwrite_a=True, check_finite=False, driver="evd")
-        of_y, of_ones = (
-            V @ (side[:, None] / (values[:, None] + penalties)) for side in sides.T @ V
-        )
-    intercepts = free_intercept * (roots @ of_y) / (roots @ of_ones)
-    return roots[:, None] * (of_y - intercepts * of_ones), level + intercepts
+    level, solve = data.y.mean() * free, solvers.shifted_solver(K, solvers.listed(penalty))
+    alpha = solve((roots * (data.y - level))[:, None])
+    intercepts = np.zeros(alpha.shape[1])
+    if free:
+        of_ones = solve(roots[:, None])
+        intercepts = (roots @ alpha) / (roots @ of_ones)
+        alpha -= intercepts * of_ones
+    weights = as_asked(roots[:, None] * alpha, penalty)
+    return Linear(partial(kernel, Z=data.X), weights, as_asked(level + intercepts, penalty))
 
 
-def kernel_ridge(
-    kernel: Kernel, diagonal: Diagonal, data: Distinct, penalties: Vector, free_intercept: bool
-) -> Linear | LowRank:
-    """Return the fits Σ αᵢK(xᵢ, x) + b, one for each λ. `diagonal` gives K(x, x)."""
-    m, trace = len(data.X), data.counts @ diagonal(data.X)
-    dense_size = m * m * (1 if len(penalties) == 1 else 3)
-    # Solving with K itself needs λ to stand well clear of the rounding error in K.
-    clear = penalties.min() > 1e-11 * trace
-    dense = clear and dense_size <= _checks.memory_limit()
-    most = min(_checks.memory_limit() // (COPIES * m), MOST_PIVOTS, m // 3 if dense else m)
+def _lost(penalty: float, least: float) -> LostInRounding:
+    return LostInRounding(
+        f"penalty {penalty:g} is lost in rounding beside this kernel matrix. "
+        f"Raise it to {10 ** np.ceil(np.log10(least) - 1e-9):.0e} or more."
+    )
 
-    found = pivoted_cholesky(kernel, data.X, diagonal(data.X), most)
-    if not isinstance(found, int):
-        return _low_rank(kernel, diagonal, *found, data, penalties, free_intercept)
+
+def _solve(
+    kernel: Any, data: Distinct, penalty: float | Many, free: bool
+) -> tuple[Matrix, Linear | LowRank]:
+    """Return α for the distinct rows, and the fit."""
+    (m, n), penalties = data.X.shape, solvers.listed(penalty)
+    with np.errstate(over="ignore"):
+        diagonal = kernel.diagonal(data.X)
+    if diagonal.max() > 1e100:
+        raise ValueError("At this degree the kernel passes 1e100. Lower the degree.")
+    if kernel.count_features(n) <= max(m, 500):  # K's rounding would swamp the low powers
+        theta, intercept, alpha = _on_features(kernel.features(data.X), data, penalty, free)
+        return alpha, Linear(kernel.features, theta, intercept)
+
+    least, size = solvers.CLEAR * (data.counts @ diagonal), solvers.solver_size(m, penalties)
+    dense = penalties.min() > least and size <= _checks.memory_limit()
+    most = min(_checks.memory_limit() // (solvers.COPIES * m), MOST_PIVOTS, m // 3 if dense else m)
+    if found := pivoted_cholesky(kernel, data.X, most, patient=not dense):
+        low_rank = _low_rank(kernel, *found, data, penalty, free)
+        return low_rank.alpha, low_rank
     what = f"This kernel has no low-rank shortcut, so {m:,} distinct rows need their full K"
-    _checks.memory(dense_size, what, "Widen the bandwidth, use fewer rows, or use RBFRegression.")
-    if not clear:
-        raise ValueError(
-            f"penalty {penalties.min():g} is lost in rounding beside this {m:,} × {m:,} kernel "
-            f"matrix. Raise it above {2e-11 * trace:.0e}, or use fewer rows."
-        )
-    return Linear(partial(kernel, Z=data.X), *_dense(kernel, data, penalties, free_intercept))
+    _checks.memory(size, what, "Widen the bandwidth, use fewer rows, or use RBFRegression.")
+    if not dense:
+        raise _lost(penalties.min(), 1.01 * least)
+    fit = _dense(kernel, data, penalty, free)
+    return fit.weights, fit
+
+
+def solve_kernel_ridge(
+    kernel: Kernel, X: Matrix, y: Vector, penalty: float | Many, free_intercept: bool
+) -> tuple[Vector, Any, Linear | LowRank | None]:
+    """Return α = (K + λI)⁻¹(y - b), then b, then a better way to predict if there is one.
+
+    b is 0, or with `free_intercept` the number that makes α sum to zero. If λ is 0 and K has no
+    inverse, α is a set of weights that gives the least-squares fit.
+    """
+    data, penalties = Distinct.merge(X, y), solvers.listed(penalty)
+    merged, fit = _solve(kernel, data, penalty, free_intercept)
+    # Repeats share their row's α, apart from what their own targets add to the residual λα.
+    scatter = (y - data.y[data.index])[:, None] / np.where(penalties, penalties, np.inf)
+    alpha = (merged.T / data.counts).T[data.index] + as_asked(scatter, penalty)
+    is_textbook = isinstance(fit, Linear) and fit.weights is merged and len(merged) == len(X)
+    return alpha, fit.intercept, None if is_textbook else fit

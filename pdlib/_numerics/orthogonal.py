@@ -8,26 +8,27 @@ basis each weight is one dot product, and raising the degree leaves the earlier 
 import math
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from pdlib import _checks
 from pdlib._checks import Matrix, Vector
+from pdlib._numerics.rows import Distinct
 
 
 class OrthogonalPolynomials:
     """The least-squares polynomials of every degree up to `degree`.
 
-    `x` holds the distinct inputs in order, `y` their mean targets, `counts` their repeats.
     With fewer distinct inputs than weights, the fit is the one of lowest degree.
 
     Examples
     --------
-    >>> x, y, counts = np.array([[-1.0, 0, 1], [2, 1, 6], [1, 1, 1]])
-    >>> OrthogonalPolynomials(x, y, counts, degree=2).predict(np.array([2.0]), degrees=[0, 1, 2])
+    >>> data = Distinct.merge(np.array([[-1.0], [0], [1]]), np.array([2.0, 1, 6]))
+    >>> OrthogonalPolynomials(data, degree=2).predict(np.array([2.0]), degrees=[0, 1, 2])
     array([[ 3.,  7., 17.]])
     """
 
-    def __init__(self, x: Vector, y: Vector, counts: NDArray[np.intp], degree: int) -> None:
+    def __init__(self, data: Distinct, degree: int) -> None:
+        x, y, counts = data.X[:, 0], data.y, data.counts
         roots, size = np.sqrt(counts), min(degree + 1, len(x))
         what = f"degree {degree} on {len(x):,} distinct inputs"
         _checks.memory(3 * size * len(x), what, "Lower the degree, or use KernelRidge.")
@@ -61,7 +62,7 @@ class OrthogonalPolynomials:
         return np.array(Q[1:])
 
     def predict(self, x: Vector, degrees: ArrayLike) -> Matrix:
-        """Return the fits at `x`, a column for each of `degrees`."""
+        """Return the fits at `x`, a column for each of `degrees` if there are several."""
         # The recurrence is unstable at isolated training inputs, so look those values up.
         nearest = np.searchsorted(self.inputs, x).clip(max=len(self.inputs) - 1)
         terms, new = self.values[:, nearest], self.inputs[nearest] != x

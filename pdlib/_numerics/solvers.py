@@ -1,66 +1,139 @@
-"""Least squares and ridge regression, for many penalties at once. ΦᵀΦ is never formed."""
+"""Ridge regression, for one penalty or many at once."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
+from scipy import linalg
+from scipy.linalg.blas import dsyr, dsyrk
 
 from pdlib import _checks
 from pdlib._checks import Matrix, Vector
-from pdlib._numerics.threads import threads_for
+from pdlib._numerics.rows import Distinct, distinct_rows, row_blocks
+from pdlib._numerics.threads import threads_by_size
+
+Features = Callable[[Matrix], Matrix]
 
 EPSILON = np.finfo(float).eps
 COPIES = 6  # an SVD fit holds about this many arrays as large as its features
+CLEAR = 1e-11  # a penalty above this share of a matrix's trace stands clear of its rounding
+WEAKEST = 1e-13  # a direction below this share of the strongest keeps under three digits
+SAFE = 1e-10  # and one above this share keeps six
+FEW = 12  # up to this many Cholesky factors cost less than one eigendecomposition
+
+
+class LostInRounding(ValueError):
+    """The answer depends on digits that floats do not hold."""
 
 
 @dataclass(frozen=True)
-class Distinct:
-    """Training examples with repeated inputs merged.
+class Many:
+    """Several values of a setting, which `sweep` has one `fit` solve together.
 
-    Fitting each distinct input's mean target, weighted by its count, is the same problem as
-    fitting every example. It is smaller, and repeats no longer masquerade as rounding error.
-
-    Examples
-    --------
-    >>> merged = Distinct.merge(np.array([[5.0], [2.0], [5.0]]), np.array([1.0, 7.0, 3.0]))
-    >>> merged.X.ravel(), merged.y, merged.counts
-    (array([2., 5.]), array([7., 2.]), array([1, 2]))
+    The weights and the predictions then have a column for each value.
     """
 
-    X: Matrix
-    y: Vector
-    counts: NDArray[np.intp]
-    index: NDArray[np.intp]  # example i became row index[i]
-
-    @classmethod
-    def merge(cls, X: Matrix, y: Vector) -> "Distinct":
-        """Merge the examples (`X`, `y`)."""
-        # Viewing a whole row as one value is far faster than np.unique(axis=0).
-        rows = X if X.shape[1] == 1 else np.ascontiguousarray(X).view(f"V{8 * X.shape[1]}")
-        distinct, index = np.unique(rows.ravel(), return_inverse=True)
-        counts = np.bincount(index)
-        distinct = distinct.view(float).reshape(len(counts), -1)
-        return cls(distinct, np.bincount(index, y) / counts, counts, index)
+    values: NDArray[Any]
 
 
-@dataclass(frozen=True)
-class Linear:
-    """Fits that share their features: one column of `theta` and one intercept for each."""
-
-    features: Callable[[Matrix], Matrix]
-    theta: Matrix
-    intercepts: Vector
-
-    def __call__(self, scaled: Matrix) -> Matrix:
-        return self.features(scaled) @ self.theta + self.intercepts
+def listed(penalty: float | Many) -> Vector:
+    """Return the values of λ to solve for."""
+    return penalty.values if isinstance(penalty, Many) else np.array([_checks.penalty(penalty)])
 
 
-def _weighted(features: Matrix, data: Distinct, free_intercept: bool) -> tuple[Matrix, Vector]:
+def as_asked(results: Matrix, setting: float | Many) -> Any:
+    """Drop the last axis, which runs over the values, unless there are `Many`."""
+    return results if isinstance(setting, Many) else results.T[0]
+
+
+@threads_by_size
+def in_blocks(predict: Features, X: Matrix, width: int) -> Matrix:
+    """Return predict(X), holding `width` features for only some rows at a time."""
+    X, index = distinct_rows(X) if X.shape[1] == 1 else (X, slice(None))
+    with np.errstate(over="ignore", invalid="ignore"):
+        blocks = [predict(X[rows]) for rows in row_blocks(len(X), width, 2**20)]
+    predictions = np.concatenate(blocks)
+    if predictions.ndim == 1 and not np.isfinite(predictions).all():
+        raise ValueError("Some predictions are too large for a float. Lower the degree.")
+    return predictions[index]
+
+
+def weighted_sum(features: Features, X: Matrix, weights: Vector) -> Vector:
+    """Return features(X) @ weights, without holding the features of every row at once."""
+    return in_blocks(lambda rows: features(rows) @ weights, X, len(weights))
+
+
+def shifted_solver(G: Matrix, penalties: Vector) -> Callable[[Matrix], Matrix]:
+    """Return the function that takes each column b to (G + λI)⁻¹b, for that column's λ.
+
+    Only the lower triangle of `G` is read, and it is overwritten.
+    """
+    if len(penalties) > FEW:
+        values, V = linalg.eigh(G, overwrite_a=True, check_finite=False, driver="evd")
+        return lambda sides: V @ (V.T @ sides / (values[:, None] + penalties))
+    factors = []
+    for j, penalty in enumerate(penalties, 1):
+        shifted = G if j == len(penalties) else G.copy(order="F")
+        shifted[np.diag_indices(len(G))] += penalty
+        factors.append(linalg.cho_factor(shifted, lower=True, overwrite_a=True, check_finite=False))
+
+    def solve(sides: Matrix) -> Matrix:
+        pairs = zip(factors, np.broadcast_to(sides.T, (len(factors), len(G))), strict=True)
+        return np.column_stack([linalg.cho_solve(*pair, check_finite=False) for pair in pairs])
+
+    return solve
+
+
+def solver_size(order: int, penalties: Vector) -> int:
+    """Return how many floats `shifted_solver` holds."""
+    return order**2 * (3 if len(penalties) > FEW else len(penalties))
+
+
+def _gram(A: Matrix) -> Matrix:
+    """Return the lower triangle of AᵀA, without copying `A`."""
+    return dsyrk(1, A, trans=1, lower=1) if A.flags.f_contiguous else dsyrk(1, A.T, lower=1)
+
+
+def _by_normal_equations(
+    features: Matrix, data: Distinct, penalties: Vector, free_intercept: bool
+) -> tuple[Matrix, Vector] | None:
+    """Solve (ΦᵀΦ + λI)θ = Φᵀy. None unless every λ stands clear of the rounding in ΦᵀΦ."""
+    (m, k), roots, total = features.shape, np.sqrt(data.counts), len(data.index)
+    size = (1 + (total > m)) * m * k + solver_size(min(m, k), penalties)
+    if size > _checks.memory_limit():
+        return None
+    A = features * roots[:, None] if total > m else features
+    entries = A.ravel(order="K")
+    with np.errstate(over="ignore"):
+        trace = entries @ entries
+    if not penalties.min() > CLEAR * trace * (1 if k <= m else 100):
+        return None
+    # A free intercept centers Φ and y. Doing so inside the products spares a copy of Φ.
+    shares = free_intercept * roots / total
+    means, level = shares @ A, shares @ (roots * data.y)
+    target = (roots * (data.y - level))[:, None]
+    if k > m:  # θ = Φᵀ(ΦΦᵀ + λI)⁻¹y is the same, from a smaller matrix
+        A = A - np.outer(roots, means)
+        theta = A.T @ shifted_solver(_gram(A.T), penalties)(target)
+        return theta, level - means @ theta
+    solve = shifted_solver(dsyr(-total, means, lower=1, a=_gram(A), overwrite_a=1), penalties)
+    theta = solve(A.T @ target - np.outer(means, roots @ target))
+    if penalties.min() < 1e5 * CLEAR * trace:  # one correction wins back the digits lost
+        residuals = target - A @ theta
+        residuals -= np.outer(roots, shares @ residuals)
+        theta += solve(A.T @ residuals - penalties * theta)
+    return theta, level - means @ theta
+
+
+def weighted_table(features: Matrix, data: Distinct, free_intercept: bool) -> tuple[Matrix, Vector]:
     """Return the table [Φ y], centered if the intercept is free, times √counts; and its means."""
-    table = np.empty((len(features), features.shape[1] + 1), order="F")
+    m, k = features.shape
+    _checks.memory(COPIES * m * k, f"A fit to {m:,} rows of {k:,} features", "Use fewer features.")
+    table = np.empty((m, k + 1), order="F")
     table[:, :-1], table[:, -1] = features, data.y
-    means = np.zeros(table.shape[1])
+    means = np.zeros(k + 1)
     if free_intercept:
         first = table[0].copy()  # subtracted first, it turns a constant column into exact zeros
         table -= first
@@ -71,87 +144,60 @@ def _weighted(features: Matrix, data: Distinct, free_intercept: bool) -> tuple[M
     return table, means
 
 
-def _svd(A: Matrix, most: int, penalties: Vector) -> tuple[Matrix, Vector, Matrix]:
-    """Return U, s, Vᵀ of `A`, less the directions that are only rounding error."""
+def trusted_svd(
+    A: Matrix, most: int, penalty: float, weakest: float
+) -> tuple[Matrix, Vector, Matrix]:
+    """Return U, s, Vᵀ of `A`, less the directions that are only rounding error.
+
+    Those are harmless if the penalty damps them, or if a wide gap parts them from the others,
+    which shows that they are exact repeats. Otherwise raise `LostInRounding`.
+    """
     U, s, Vt = np.linalg.svd(A, full_matrices=False)
-    # Nothing damps rounding error at λ = 0, so there we keep a wider margin from it.
-    noise = EPSILON * s[0] * (2 if penalties.all() else 200)
-    rank = min(most, int((s > noise).sum()))
-    if s[0] > 1e11 * max(1, penalties.min() ** 0.5) and rank < min(most, A.any(axis=0).sum()):
-        raise ValueError(
-            f"Some features are so large (about {s[0]:.0e}) that the small ones are lost in "
-            "rounding. Scale the inputs to [-1, 1], lower the degree, or raise the penalty."
+    damped = penalty**0.5 > WEAKEST * s[0]
+    rank = min(most, int((s > EPSILON * s[0] * (2 if damped else 200)).sum()))
+    dropped = rank < min(most, A.any(axis=0).sum())
+    if not damped and rank and s[rank - 1] < s[0] * (1e-8 if dropped else weakest):
+        scale = "Scale the inputs to [-1, 1], use" if s[0] > 1e6 else "Use"
+        enough = max(1e-10, min(10 * WEAKEST * s[0], 1e150) ** 2)
+        raise LostInRounding(
+            f"At penalty {penalty:g}, the differences between these features are lost in rounding. "
+            f"{scale} fewer features, or raise the penalty to {enough:.0e}."
         )
     return U[:, :rank], s[:rank], Vt[:rank]
 
 
+@threads_by_size
 def ridge(
-    features: Matrix, data: Distinct, penalties: Vector, free_intercept: bool
+    features: Matrix,
+    data: Distinct,
+    penalties: Vector,
+    free_intercept: bool,
+    weakest: float = WEAKEST,
 ) -> tuple[Matrix, Vector]:
     """Return θ (a column for each λ) and the intercepts that minimize ‖Φθ + b - y‖² + λ‖θ‖².
 
-    With Φ = U diag(s) Vᵀ, θ = V diag(s / (s² + λ)) Uᵀy. At λ = 0 that is the least-squares θ of
-    smallest norm. `features` has a row for each row of `data`.
+    Where ΦᵀΦ would lose too much: with Φ = U diag(s) Vᵀ, θ = V diag(s / (s² + λ)) Uᵀy. At λ = 0
+    that is the least-squares θ of smallest norm. `features` has a row for each row of `data`.
     """
-    table, means = _weighted(features, data, free_intercept)
-    with threads_for(table.size):
-        if len(table) > table.shape[1]:  # R of a QR poses the same problem in fewer rows
-            table = np.asarray(np.linalg.qr(table, mode="r"))
-        U, s, Vt = _svd(table[:, :-1], len(features) - free_intercept, penalties)
+    if solution := _by_normal_equations(features, data, penalties, free_intercept):
+        return solution
+    table, means = weighted_table(features, data, free_intercept)
+    if len(table) > table.shape[1]:  # R of a QR poses the same problem in fewer rows
+        table = np.asarray(np.linalg.qr(table, mode="r"))
+    most = len(features) - free_intercept
+    U, s, Vt = trusted_svd(table[:, :-1], most, penalties.min(), weakest)
     theta = Vt.T @ ((s * (table[:, -1] @ U))[:, None] / (s[:, None] ** 2 + penalties))
     return theta, means[-1] - means[:-1] @ theta
 
 
-def leave_one_out(
-    features: ArrayLike, y: ArrayLike, penalties: ArrayLike, free_intercept: bool = True
+def solve_ridge(
+    features: Features, X: Matrix, y: Vector, penalty: float | Many, free_intercept: bool
 ) -> Vector:
-    """Return ridge regression's mean squared leave-one-out error for each penalty.
+    """Return θ = (ΦᵀΦ + λI)⁻¹Φᵀy for Φ = features(X), whose first column is the constant.
 
-    Left out, example i is missed by rᵢ / (1 - hᵢᵢ), where r holds the residuals of the one fit to
-    all examples and h is its hat matrix. Below, the three lines miss by 3, 1.5 and 3, and the
-    three means, which a huge penalty leaves, miss by 3, 1.5 and 4.5.
-
-    Examples
-    --------
-    >>> leave_one_out([0, 1, 2], [0, 1, 5], penalties=[0, 1e12]).round(2)
-    array([ 6.75, 10.5 ])
+    With `free_intercept`, the first entry of I is 0.
     """
-    features, penalties = _checks.matrix(features, "features"), _checks.penalties(penalties)
-    free_intercept = _checks.flag(free_intercept, "free_intercept")
-    if penalties.any() and not penalties.all():  # λ = 0 is cut off from rounding differently
-        means = np.full(len(penalties), leave_one_out(features, y, 0, free_intercept)[0])
-        means[penalties > 0] = leave_one_out(features, y, penalties[penalties > 0], free_intercept)
-        return means
-    y, (m, k) = _checks.targets(y, len(features)), features.shape
-    if m < 2:
-        raise ValueError("Leaving one out needs at least 2 rows.")
-    what = f"Leave-one-out on {m:,} rows, {k:,} features and {len(penalties):,} penalties"
-    _checks.memory(COPIES * m * (k + len(penalties)), what, "Use fewer of any of them.")
-
-    data = Distinct.merge(features, y)
-    table, _ = _weighted(data.X, data, free_intercept)
-    with threads_for(table.size):
-        U, s, _ = _svd(table[:, :-1], len(table) - free_intercept, penalties)
-    along = table[:, -1] @ U
-    # Residuals and 1 - h each have a part that no θ can fit, plus a part that λ gives up.
-    unfit = table[:, -1] - U @ along
-    free = 1 - (U**2).sum(axis=1) - free_intercept * data.counts / m
-    given_up = penalties / (s[:, None] ** 2 + penalties)
-    interpolates = len(s) + free_intercept == len(table)
-    if interpolates:
-        unfit[:] = free[:] = 0
-        if len(table) == m:  # λ cancels in r / (1 - h), which therefore has a limit at λ = 0
-            given_up = (s[-1] ** 2 + penalties) / (s[:, None] ** 2 + penalties)
-    misses = (unfit[:, None] + (U * along) @ given_up) / np.sqrt(data.counts)[:, None]
-    counts = data.counts[:, None]
-    slack = (counts - 1 + free[:, None] + U**2 @ given_up) / counts  # 1 - h
-    scatter = np.bincount(data.index, (y - data.y[data.index]) ** 2)[:, None]
-
-    shaky = slack.min(axis=1) < (1e-100 if interpolates else 1e-8)
-    errors = (scatter + counts * misses**2) / np.where(shaky[:, None], 1, slack) ** 2
-    for row in np.flatnonzero(shaky):  # 1 - h is lost in rounding here, so really leave it out
-        others = data.index != row
-        rest = Distinct.merge(features[others], y[others])
-        theta, intercepts = ridge(rest.X, rest, penalties, free_intercept)
-        errors[row] = (data.X[row] @ theta + intercepts - data.y[row]) ** 2
-    return errors.sum(axis=0) / m
+    penalties, data = listed(penalty), Distinct.merge(X, y)
+    theta, intercepts = ridge(features(data.X), data, penalties, free_intercept)
+    theta[0] += intercepts
+    return as_asked(theta, penalty)

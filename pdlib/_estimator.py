@@ -1,0 +1,85 @@
+"""What scikit-learn expects of every estimator: checked inputs, column names, a fitted state."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
+
+from pdlib import _checks
+from pdlib._checks import Matrix, Vector
+from pdlib.features import Scaling
+
+
+class Estimator(BaseEstimator):
+    """An estimator that scales its inputs to [-1, 1]."""
+
+    _learned_last: str  # the attribute that only a finished `fit` leaves
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, self._learned_last)
+
+    def _learn_scaling(self, X: ArrayLike) -> Matrix:
+        """Forget any earlier fit, learn `scaling_` from `X`, and return `X` scaled."""
+        for name in [name for name in vars(self) if name.endswith("_")]:
+            delattr(self, name)
+        X = self._checked(X, reset=True)
+        self.scaling_ = Scaling.learn(X)
+        return self.scaling_(X)
+
+    def _scale(self, X: ArrayLike) -> Matrix:
+        """Return `X` scaled as the training rows were."""
+        if not self.__sklearn_is_fitted__():
+            check_is_fitted(self)
+        return self.scaling_(self._checked(X, reset=False))
+
+    def _checked(self, X: Any, reset: bool) -> Matrix:
+        if getattr(X, "ndim", None) == 1 or (isinstance(X, list) and X and np.isscalar(X[0])):
+            raise ValueError(
+                "X needs a column for each input, but it is 1-D. Reshape your data: "
+                'table[["temperature"]] or x.reshape(-1, 1).'
+            )
+        names = list(getattr(self, "feature_names_in_", ()))
+        if len(names) == 1 and not hasattr(X, "columns") and np.shape(X)[1:] == (1,):
+            names = []  # one input cannot be out of order, so it needs no name
+
+        # On an ordinary table, scikit-learn's checks would take as long as the fit.
+        columns = X.columns.tolist() if isinstance(X, pd.DataFrame) else []
+        plain = type(X) is np.ndarray and X.ndim == 2 and X.dtype.kind in "biuf"
+        named = set(map(type, columns)) == {str} and len(set(columns)) == len(columns)
+        if (plain or named) and X.size:
+            if reset:
+                self.n_features_in_ = X.shape[1]
+                if named:
+                    self.feature_names_in_ = np.array(columns, dtype=object)
+            if reset or (columns == names and X.shape[1] == self.n_features_in_):
+                return np.asfortranarray(_checks.matrix(X.to_numpy() if named else X))
+        if not reset and not names and hasattr(self, "feature_names_in_"):
+            X = pd.DataFrame(X, columns=self.feature_names_in_)
+        return _checks.matrix(validate_data(self, X, reset=reset, ensure_all_finite=False))
+
+
+class Regressor(RegressorMixin, Estimator):
+    """An `Estimator` that predicts one number for each row."""
+
+    free_intercept: bool
+
+    def _examples(self, X: ArrayLike, y: ArrayLike) -> tuple[Matrix, Vector]:
+        """Learn `scaling_`, and return the scaled rows of `X` with their targets."""
+        scaled = self._learn_scaling(X)
+        _checks.flag(self.free_intercept, "free_intercept")
+        if y is None:
+            raise ValueError("fit requires y to be passed, but the target y is None.")
+        y = _checks.paired(X, y)
+        if np.asarray(y).shape[1:] == (1,):
+            y = column_or_1d(y, warn=True)
+        return scaled, _checks.targets(y, len(scaled))
+
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """Return R² of the predictions for `X`: 1 is perfect, and the mean of `y` scores 0."""
+        weights = _checks.paired(X, sample_weight, "sample_weight")
+        return super().score(X, _checks.paired(X, y), weights)

@@ -1,0 +1,60 @@
+"""From `cv` to row numbers, and from row numbers to rows."""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn import model_selection
+from sklearn.utils import _safe_indexing as take_rows  # documented as public, despite its name
+from sklearn.utils import get_tags
+
+from pdlib import _checks
+
+Rows = NDArray[np.intp]
+
+
+def _default_splitter(groups: Any, classifier: bool) -> Any:
+    if groups is not None:
+        return model_selection.GroupKFold(5, shuffle=True, random_state=0)
+    # Unshuffled, each fold of a sorted table would test only extrapolation.
+    kind = model_selection.StratifiedKFold if classifier else model_selection.KFold
+    return kind(5, shuffle=True, random_state=0)
+
+
+def make_folds(
+    cv: Any, X: Any, y: Any, groups: Any = None, classifier: bool = False
+) -> list[tuple[Rows, Rows]]:
+    """Return the training and held-out row numbers of each split that `sweep` makes of `cv`."""
+    y, groups = _checks.paired(X, y), _checks.paired(X, groups, "groups")
+    if cv is None:
+        cv = _default_splitter(groups, classifier)
+    elif isinstance(cv, Real):
+        cv = _checks.whole(cv, "cv", least=2)
+        if groups is not None:
+            raise ValueError(f"cv={cv} would ignore the groups. Use cv=GroupKFold({cv}).")
+    count = cv if isinstance(cv, int) else getattr(cv, "n_splits", 0)
+    if count > len(y) and not hasattr(cv, "test_size"):  # a ShuffleSplit may repeat rows
+        raise ValueError(f"{count} folds need {count} rows, but there are {len(y)}. Lower cv.")
+    rows, splitter = np.arange(len(y)), model_selection.check_cv(cv, y, classifier=classifier)
+    if hasattr(splitter, "get_n_splits"):
+        count = splitter.get_n_splits(X, y, groups)
+        what = f"{count:,} splits of {len(y):,} rows"
+        _checks.memory(count * len(y), what, "Use fewer folds, or leave_one_out.")
+    try:
+        folds = [(rows[train], rows[held]) for train, held in splitter.split(X, y, groups)]
+    except IndexError:
+        raise ValueError(f"cv must give row numbers from 0 to {len(y) - 1}, not labels.") from None
+    if not folds or not all(len(train) and len(held) for train, held in folds):
+        raise ValueError("cv must give at least one split, with rows on both sides of each.")
+    return folds
+
+
+def split(model: Any, X: Any, train: Rows, held: Rows) -> list[Any]:
+    """Return the two parts of `X`. Of a precomputed kernel, both keep the training columns."""
+    parts = [X[rows] if type(X) is np.ndarray else take_rows(X, rows) for rows in (train, held)]
+    if not get_tags(model).input_tags.pairwise:
+        return parts
+    if X.shape[0] != X.shape[1]:
+        raise ValueError(f"A precomputed kernel must be square, but X has shape {X.shape}.")
+    return [take_rows(part, train, axis=1) for part in parts]

@@ -1,0 +1,52 @@
+"""A few features that reproduce a smooth kernel to rounding error."""
+
+import math
+from typing import Protocol
+
+import numpy as np
+
+from pdlib._checks import Matrix, Vector
+
+TOLERANCE = 1e-14  # a share of K(x, x) that is only rounding error
+
+
+class Kernel(Protocol):
+    """A kernel with its settings. One that counts finitely many features also has `features`."""
+
+    def __call__(self, X: Matrix, Z: Matrix) -> Matrix: ...
+    def diagonal(self, X: Matrix) -> Vector: ...
+    def count_features(self, inputs: int) -> float: ...
+
+
+def pivoted_cholesky(
+    kernel: Kernel, X: Matrix, most: int, patient: bool
+) -> tuple[Matrix, list[int]] | None:
+    """Return features L with L Lᵀ = K to rounding, and the rows of `X` that they are built on.
+
+    Each step takes the row that L explains worst and adds its column of K, less what L already
+    explains. K is never formed, and a smooth kernel needs few steps. Return None if it needs more
+    than `most`: as soon as that seems likely, or if `patient`, once it is beyond doubt.
+    """
+    X, diagonal = np.ascontiguousarray(X), kernel.diagonal(X)
+    m, unexplained = len(X), diagonal.copy()
+    L = np.empty((min(most, m), m))  # transposed, so that rows never reached cost no memory
+    pivots: list[int] = []
+    earliest, margin = (max(most // 4, 32), 3) if patient else (most // 16, 1)
+    for rank in range(len(L) + 1):
+        shares = unexplained / diagonal
+        pivot = int(shares.argmax())
+        if shares[pivot] < TOLERANCE:
+            return L[:rank].T, pivots
+        if rank == most:
+            break
+        if most < m and rank >= earliest:
+            # Suppose that the mean share keeps falling by the same factor at every step.
+            fallen = math.log(min(max(shares.sum() / m, 1e-99), 0.999))
+            if rank * math.log(TOLERANCE) / fallen > margin * most:
+                break
+        column = kernel(X[pivot, None], X)[0] - L[:rank, pivot] @ L[:rank]
+        L[rank] = column / math.sqrt(unexplained[pivot])
+        unexplained -= L[rank] ** 2
+        unexplained[pivot] = 0
+        pivots.append(pivot)
+    return None

@@ -1,0 +1,123 @@
+"""What `sweep` needs around its loop: checked arguments, shortcuts, workers and progress."""
+
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, clone, is_classifier
+from sklearn.utils.parallel import Parallel
+from tqdm import tqdm
+
+from pdlib import _checks
+from pdlib._checks import Matrix, Vector
+from pdlib._folds import Rows
+from pdlib._numerics.solvers import Many
+from pdlib._units import unit_of
+from pdlib.models import KernelRidge, PolynomialRegression, RBFRegression
+
+OURS = (PolynomialRegression, RBFRegression, KernelRidge)  # a subclass may fit differently
+QUIET_SECONDS = 3
+
+
+def values_to_try(model: Any, parameter: str, values: Any) -> list[Any]:
+    """Return `values` as a list, if `model` predicts and has that `parameter`."""
+    if not isinstance(model, BaseEstimator) or not hasattr(model, "predict"):
+        raise ValueError("model must be an estimator that predicts, such as KernelRidge().")
+    _checks.choice(parameter, "parameter", model.get_params())
+    if isinstance(values, str) or not isinstance(values, Iterable) or not (values := list(values)):
+        raise ValueError(f"values must be a list of at least one {parameter} to try.")
+    return values
+
+
+def examples(model: Any, X: Any, y: Any) -> tuple[Any, Any]:
+    """Return the inputs in a form that `model` takes, and an array of their targets."""
+    targets = np.atleast_1d(_checks.paired(X, y))
+    if type(model) in OURS:
+        X = _checks.matrix(X)
+        return X, _checks.targets(targets, len(X))
+    if not hasattr(X, "shape") and not any(isinstance(row, str) for row in X):
+        X = np.asarray(X)
+    if getattr(X, "ndim", None) == 1 and X.dtype.kind in "biuf":  # texts stay as they are
+        X = _checks.matrix(X)
+    _checks.same_length(X.shape[0] if hasattr(X, "shape") else len(X), len(targets))
+    if not is_classifier(model) or targets.dtype.kind == "f":
+        targets = _checks.finite(targets, "y")
+    return X, targets
+
+
+def _batches(model: Any, parameter: str, values: list[Any], X: Any) -> list[tuple[list[int], Any]]:
+    """Return positions in `values`, each with the setting whose one fit serves them all."""
+    alone = [([i], value) for i, value in enumerate(values)]
+    if type(model) not in OURS or parameter not in ("penalty", "degree", "centers"):
+        return alone
+    what = f"{len(values):,} values on {len(X):,} rows"
+    _checks.memory(4 * len(values) * len(X), what, "Try fewer values.")
+    if parameter == "penalty":  # λ = 0 has its own methods
+        penalties = np.array([_checks.penalty(value) for value in values])
+        together = np.flatnonzero(penalties).tolist()
+        batches = [alone[i] for i in np.flatnonzero(penalties == 0)]
+        return [*batches, (together, Many(penalties[together]))] if together else batches
+    sizes = [_checks.whole(value, parameter, int(parameter == "centers")) for value in values]
+    if type(model) is PolynomialRegression and _checks.is_zero(model.penalty) and X.shape[1] == 1:
+        return [(list(range(len(values))), Many(np.array(sizes)))]
+    return sorted(alone, key=lambda batch: -batch[1])  # if the largest is too large, say so at once
+
+
+def candidates(model: Any, parameter: str, values: list[Any], X: Any) -> tuple[list[Any], Rows]:
+    """Return copies of `model` that cover `values`, and where each value's result will be."""
+    copies, positions = [], []
+    for served, setting in _batches(model, parameter, values, X):
+        copies.append(clone(model).set_params(**{parameter: clone(setting, safe=False)}))
+        positions += served
+    if parameter.rpartition("__")[2] == "kernel":
+        _share_out_settings(copies, parameter, values)
+    return copies, np.argsort(positions)
+
+
+def _share_out_settings(copies: list[Any], parameter: str, kernels: list[Any]) -> None:
+    """In a sweep over both kernels, give the bandwidth to one and the degree to the other."""
+    if "rbf" not in kernels or "polynomial" not in kernels:
+        return
+    for copy in copies:
+        owner = copy.get_params().get(parameter.rpartition("__")[0], copy)
+        if isinstance(owner, KernelRidge):
+            unused = "degree" if owner.kernel == "rbf" else "bandwidth"
+            setattr(owner, unused, getattr(KernelRidge(), unused))
+
+
+def run(jobs: list[Any], n_jobs: int | None) -> list[Matrix]:
+    """Return the jobs' results. After a few seconds a bar shows progress, until they finish."""
+    # Jupyter keeps a red band wherever stderr was written, even once the text is erased.
+    stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
+    with tqdm(jobs, "sweep", leave=False, file=stream, unit="fit", delay=QUIET_SECONDS) as watched:
+        return Parallel(n_jobs)(iter(watched))
+
+
+def mean_error(fitted: Any, X: Any, y: Any) -> Vector:
+    """Return the error rate or the mean squared error, once for each value that was fitted."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        predictions = np.asarray(fitted.predict(X)).reshape(y.size, -1)
+        if is_classifier(fitted):
+            return np.mean(predictions != y.reshape(-1, 1), axis=0)
+        misses = predictions - y.reshape(-1, 1)
+        errors = np.einsum("ij,ij->j", misses, misses) / y.size
+    # In our own fits, NaN is ∞ - ∞ from an overflow.
+    return np.where(np.isnan(errors), np.inf, errors) if type(fitted) in OURS else errors
+
+
+def standard_error(errors: Matrix) -> Vector:
+    """Return each row's standard deviation over √folds, or NaN for a single fold."""
+    folds = errors.shape[1]
+    with np.errstate(invalid="ignore", over="ignore"):
+        # hypot sums squares without overflow.
+        spread = np.hypot.reduce(errors - errors.mean(axis=1)[:, None], axis=1, initial=0)
+        return spread / np.sqrt(folds * (folds - 1))
+
+
+def name_of_error(model: Any, y: Any) -> str:
+    """Return the label for an axis of errors."""
+    if is_classifier(model):
+        return "error rate"
+    unit = unit_of(y)
+    return f"mean squared error ({unit}²)" if unit else "mean squared error"
