@@ -2,8 +2,7 @@ PYTHON ?= python3
 # To use an environment that already has the packages, such as conda's: make test RUN=python
 RUN = .venv/bin/python
 needs = $(if $(filter .venv/%,$(RUN)),.venv/has-$(1))
-# With one thread, two test processes do not fight over cores, and rounding does not depend on them.
-PYTEST = OMP_NUM_THREADS=1 $(RUN) -m pytest
+PYTEST = $(RUN) -m pytest
 
 .PHONY: help lab present author test test-browser test-install test-conda check notebooks site benchmark
 
@@ -16,11 +15,12 @@ lab: $(call needs,course) ## Copy the lessons to my-notebooks/ and open JupyterL
 present: $(call needs,course) ## The same, as slides
 	$(RUN) -m pdlib start my-notebooks --present
 
-author: $(call needs,course) ## Open the course's own notebooks/, to change them
-	$(RUN) -m jupyterlab --allow-root notebooks
+author: $(call needs,course) ## Open the lessons' source as notebooks, to change them
+	$(RUN) -m jupyterlab --allow-root notebooks/source \
+	    --LabApp.app_settings_dir="$(CURDIR)/tools/lessons/lab"
 
 test: $(call needs,course) ## Re-execute the notebooks, and run the unit tests and doctests
-	$(PYTEST) -n 2 --dist loadscope --nbval --nbval-current-env --nbval-sanitize-with tests/nbval.cfg
+	$(PYTEST) -n 2
 
 test-browser: $(call needs,course) $(call needs,browser) site ## Drive JupyterLab, the slides and the site in chromium
 	$(PYTEST) -o addopts= tests/browser
@@ -37,8 +37,8 @@ check: $(call needs,check) ## Run ruff and mypy
 	$(RUN) -m ruff format --check
 	$(RUN) -m mypy
 
-notebooks: $(call needs,course) ## Re-execute the notebooks and save their outputs
-	OMP_NUM_THREADS=1 $(RUN) tools/refresh.py
+notebooks: $(call needs,course) ## Build notebooks/ from notebooks/source/ (ONLY=03 for one)
+	OMP_NUM_THREADS=1 $(RUN) -m tools.lessons $(ONLY)
 
 site: $(call needs,site) ## Build the web book in site/ (needs npm)
 	$(RUN) tools/site/build.py
@@ -50,8 +50,11 @@ benchmark: $(call needs,benchmark) ## Time pdlib beside its peers
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Name one, as in: make lab PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv || { rm -f $@; exit 1; }
 
+.venv/bin/uv: | .venv/pyvenv.cfg
+	.venv/bin/python -m pip install --quiet --disable-pip-version-check uv
+
 # One install serves the lessons and the tests. Other targets add their extra of pyproject.toml.
 .venv/has-course: EXTRAS = present,test
-.venv/has-%: pyproject.toml constraints.txt | .venv/pyvenv.cfg
-	.venv/bin/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[$(or $(EXTRAS),$*)]'
+.venv/has-%: pyproject.toml constraints.txt | .venv/bin/uv
+	.venv/bin/uv pip install --quiet --python .venv/bin/python -c constraints.txt -e '.[$(or $(EXTRAS),$*)]'
 	@touch $@

@@ -96,6 +96,7 @@ def seven_inputs(days: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
     previous = days[["temperature", "demand", "workday"]].shift(freq="D").add_prefix("previous ")
     X = days[["temperature", "workday"]].assign(sine=np.sin(angle), cosine=np.cos(angle))
     X = X.join(previous, how="inner").astype(float)
+    X.attrs = days.attrs
     return X, days["demand"].loc[X.index]
 
 

@@ -1,14 +1,14 @@
 """The committed notebooks, for the tests that read them."""
 
-import re
-
 import nbformat
 import pytest
 
 from pdlib._paths import NOTEBOOKS
+from tools.lessons.build import assemble, execute
 
 LESSONS = {path.name: nbformat.read(path, 4) for path in sorted(NOTEBOOKS.glob("*.ipynb"))}
-each_lesson = pytest.mark.parametrize("name", LESSONS)
+each_notebook = pytest.mark.parametrize("name", LESSONS)
+each_lesson = pytest.mark.parametrize("name", [name for name in LESSONS if name[0].isdigit()])
 
 
 def tagged(name, tag):
@@ -31,13 +31,6 @@ def slides(name):
     return found
 
 
-def printed(name):
-    """Return the text that a student sees under the cells, titles and labels of figures too."""
-    texts = []
-    for cell in LESSONS[name].cells:
-        for output in cell.get("outputs", []):
-            text = output.get("text") or output.data["text/plain"]
-            if "image/png" in output.get("data", {}):
-                text = "\n".join(re.findall(r"(?:Figure|Axes|text) '(.*?)'", text))
-            texts.append(text.replace("\\n", "; "))
-    return "\n".join(texts)
+def refresh(path):
+    """Save the outputs of a notebook that a test has written, as the build would."""
+    nbformat.write(assemble(execute(nbformat.read(path, 4).cells)), path)

@@ -14,6 +14,7 @@ import pandas as pd
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
+from lessons import refresh
 from matplotlib.lines import Line2D
 from nbformat.v4 import new_code_cell, new_notebook
 from numpy.polynomial import Chebyshev
@@ -32,7 +33,6 @@ from pdlib._jupyter.summary import summarize
 from pdlib.classroom import Control, Explorer
 from pdlib.classroom.exercises.common import workdays
 from pdlib.classroom.explorers.scene import Scene
-from tools.refresh import refresh
 
 NAMES = [name.removeprefix("explore_") for name in classroom.explorers.__all__]
 each_explorer = pytest.mark.parametrize("name", NAMES)

@@ -7,9 +7,10 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from lessons import refresh
 from nbformat.v4 import new_code_cell, new_notebook
 
-from tools.refresh import SANITIZER, refresh
+from tools.lessons.build import SANITIZER
 
 SETUP = """
 import time, pandas as pd
@@ -52,8 +53,8 @@ def verdicts(tmp_path_factory):
     nbformat.write(notebook, path)
 
     options = ["--nbval", "--nbval-current-env", "--nbval-sanitize-with"]
-    makefile = (Path(__file__).parents[1] / "Makefile").read_text("utf-8")
-    assert " ".join([*options, "tests/nbval.cfg"]) in makefile
+    settings = (Path(__file__).parents[1] / "pyproject.toml").read_text("utf-8")
+    assert " ".join([*options, "tests/nbval.cfg"]) in settings
     command = [sys.executable, "-m", "pytest", "-v", "--tb=no", *options, SANITIZER, path.name]
     report = subprocess.run(command, cwd=path.parent, capture_output=True, text=True).stdout
     return dict(

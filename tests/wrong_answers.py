@@ -2,6 +2,8 @@
 
 import numpy as np
 from scipy.spatial.distance import pdist
+from sklearn import kernel_ridge
+from sklearn.linear_model import LinearRegression
 
 from pdlib import KernelRidge, PolynomialRegression, RBFRegression
 
@@ -20,7 +22,25 @@ def expansion(X, Z, two=2):
     return (X * X).sum(1)[:, None] + (Z * Z).sum(1) - two * X @ Z.T
 
 
+def line(cars, *names):
+    return LinearRegression().fit(cars[list(names)], cars["mpg"])
+
+
 WRONG = {
+    "fit_mileage": {
+        "only weight and year": lambda cars: line(cars, "weight"),
+        "not fitted": lambda cars: LinearRegression(),
+        "model itself": lambda cars: line(cars, "weight", "year").coef_,
+    },
+    "fit_mileage_curve": {
+        "should give": lambda cars, _: line(cars, "weight", "year"),
+        "only weight and year": lambda cars, _: line(cars, "weight", "year", "cylinders"),
+    },
+    "car_kernel": {
+        "not below 2.9": lambda *_: kernel_ridge.KernelRidge(kernel="rbf"),
+        "built on scikit-learn's": lambda *_: KernelRidge(),
+        "cannot be fitted": lambda *_: kernel_ridge.KernelRidge(gamma=-1),
+    },
     "mean_squared_error": {"expected one number": lambda p, y: (p - y) ** 2},
     "comfort_point": {
         "not its error": lambda x, y: y.var() / 3,

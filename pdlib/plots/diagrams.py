@@ -117,7 +117,7 @@ def plot_hinge(*, ax: Axes | None = None) -> Axes:
     ax.plot(margins, np.maximum(0, 1 - margins), color=INK, label="hinge loss")
     for x, text in (-1, "wrong"), (0.5, "right, but\nnot sure"), (2, "right and sure"):
         ax.text(x, -0.45, text, ha="center", va="center")
-    ax.set(xlabel="margin: label × score", ylabel="loss", ylim=(-0.85, 3.1), yticks=range(4))
+    ax.set(xlabel="signed score: label × score", ylabel="loss", ylim=(-0.85, 3.1), yticks=range(4))
     return legend_below(ax)
 
 

@@ -40,7 +40,7 @@ class _LegendBelow(Legend):
         )
         for handle in self.legend_handles:
             if isinstance(handle, Line2D):
-                handle.set(alpha=1, markersize=max(handle.get_markersize(), 8))
+                handle.set(alpha=1, markersize=min(max(handle.get_markersize(), 8), 14))
         host.legend_ = self
         self._remove_method = lambda _: setattr(host, "legend_", None)
 

@@ -19,7 +19,11 @@ from pdlib._units import unit_of
 TRAIN, VALIDATION, DATA, INK, SHADE = "#0072B2", "#D55E00", "#929292", "#1a1a1a", "#ececec"
 GREEN, PINK, GOLD, SKY = "#009E73", "#CC79A7", "#E69F00", "#56B4E9"
 SERIES = [(INK, "-"), (GREEN, "--"), (PINK, "-."), (GOLD, ":"), (SKY, "-")]
-RESERVED = {"training": (TRAIN, "-"), "validation": (VALIDATION, "--")}
+RESERVED = {
+    "training": (TRAIN, "-"),
+    "validation": (VALIDATION, "--"),
+    "generalization": (VALIDATION, "--"),
+}
 
 STYLE: dict[Any, Any] = {
     "figure.figsize": (9, 4.5),

@@ -1,6 +1,5 @@
 """Run a lesson's source, and make the notebook that students get."""
 
-import json
 import os
 import re
 from collections import Counter
@@ -14,7 +13,7 @@ from nbval.plugin import get_sanitize_patterns
 from pdlib._jupyter.editions import cell_id
 from pdlib._jupyter.saving import keep_pictures
 from pdlib._paths import NOTEBOOKS
-from tools.lessons.source import QUOTE, SOURCE, Cell, tags
+from tools.lessons.source import QUOTE, Cell, tags
 
 SANITIZER = NOTEBOOKS.parent / "tests" / "nbval.cfg"
 METADATA = {
@@ -68,5 +67,4 @@ def assemble(cells: list[Cell]) -> Any:
     for count, cell in enumerate((cell for cell in cells if cell.cell_type == "code"), 1):
         for counted in cell, *(output for output in cell.outputs if "execution_count" in output):
             counted.execution_count = count
-    styles = json.loads((SOURCE / "slides.json").read_text("utf-8"))
-    return new_notebook(cells=cells, metadata=METADATA | styles)
+    return new_notebook(cells=cells, metadata=METADATA)

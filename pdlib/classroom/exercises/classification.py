@@ -39,6 +39,15 @@ def better_pair(line: Any, inputs: Any, y: Any, folds: Any) -> list[str]:
     return max(([best, name] for name in inputs.columns if name != best), key=accuracy)
 
 
+def boundary_distances(theta: Vector, b: float, X: Matrix) -> Vector:
+    return np.abs(X @ theta + b) / np.linalg.norm(theta)
+
+
+def recall_of(y: Vector, predicted: Vector) -> float:
+    # Keep the cases that really are +1, and take the share of them that were found.
+    return float(np.mean(predicted[y == 1] == 1))
+
+
 def _problem(rng: np.random.Generator) -> tuple[Any, ...]:
     features = rng.normal(size=(rng.integers(25, 35), 3))
     y = rng.choice([-1.0, 1.0], len(features))
@@ -68,7 +77,30 @@ def _judge_pair(answer: Any, line: Any, inputs: Any, y: Any, folds: Any) -> str:
     return f"That pair scores {accuracy:.1%}: optimistic, since you chose it on these folds."
 
 
+def _alarms(rng: np.random.Generator) -> tuple[Vector, Vector]:
+    counts = rng.integers([2, 6, 11, 60], [6, 11, 20, 90])  # missed, found, false alarms, the rest
+    pairs = rng.permutation(np.repeat([[1, -1], [1, 1], [-1, 1], [-1, -1]], counts, axis=0))
+    return pairs[:, 0], pairs[:, 1]
+
+
 EXERCISES = [
+    Exercise(
+        boundary_distances,
+        "The scores are X @ theta + b. Take np.abs of them, and divide by the length of theta.",
+        lambda rng: (
+            rng.uniform(1, 3, 2),
+            rng.uniform(0.5, 1),
+            np.vstack([rng.normal(size=(6, 2)), [-3, -3]]),
+        ),
+        {
+            "Some distances are negative. Take the absolute value.": lambda t, b, X: (
+                (X @ t + b) / np.linalg.norm(t)
+            ),
+            "Those are the scores' sizes. Divide by ‖θ‖.": lambda t, b, X: abs(X @ t + b),
+            "You divided by ‖θ‖². Divide by ‖θ‖.": lambda t, b, X: abs(X @ t + b) / (t @ t),
+            "The scores need the intercept b.": lambda t, _, X: boundary_distances(t, 0, X),
+        },
+    ),
     Exercise(
         hinge_objective,
         "The margins are y * (features @ theta + b). np.maximum compares entry by entry.",
@@ -109,6 +141,14 @@ EXERCISES = [
         },
     ),
     Exercise(
+        better_pair,
+        "cross_val_score(line, inputs[names], y, cv=folds).mean() scores one pair. Trying all 435 "
+        "takes a while: find the best single input first, then its best partner.",
+        _tumors,
+        judge=_judge_pair,
+        trials=1,
+    ),
+    Exercise(
         from_svc,
         "Solve the first two rows of the table for λ and σ. The second needs a square root.",
         lambda rng: tuple(rng.uniform(0.1, 0.4, 2)),
@@ -120,11 +160,17 @@ EXERCISES = [
         },
     ),
     Exercise(
-        better_pair,
-        "cross_val_score(line, inputs[names], y, cv=folds).mean() scores one pair. Trying all 435 "
-        "takes a while: find the best single input first, then its best partner.",
-        _tumors,
-        judge=_judge_pair,
-        trials=1,
+        recall_of,
+        "predicted[y == 1] holds the predictions for the cases that really are +1. What "
+        "share is +1?",
+        _alarms,
+        {
+            "That is the accuracy. Look only at the cases whose label is +1.": lambda y, p: np.mean(
+                y == p
+            ),
+            "That is the precision. Divide by the number of real cases, not "
+            "of alarms.": lambda y, p: recall_of(p, y),
+            "That is the recall of the class -1.": lambda y, p: recall_of(-y, -p),
+        },
     ),
 ]

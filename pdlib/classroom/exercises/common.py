@@ -7,8 +7,8 @@ import pandas as pd
 from sklearn.model_selection import KFold
 
 from pdlib._checks import Matrix, Vector
-from pdlib.classroom.exercise import Wrong
-from pdlib.datasets import load_peak_demand
+from pdlib.classroom.exercise import Wrong, numbers
+from pdlib.datasets import load_cars, load_peak_demand
 from pdlib.validation import sweep
 
 FOLDS = KFold(10, shuffle=True, random_state=0)
@@ -25,6 +25,30 @@ def some_workdays(rng: np.random.Generator) -> tuple[Vector, Vector]:
     X, y = workdays()
     rows = rng.choice(len(y), 200, replace=False)
     return X.to_numpy()[rows, 0], y.to_numpy()[rows]
+
+
+def some_cars(rng: np.random.Generator, count: int = 150) -> pd.DataFrame:
+    """Return random rows of the table of cars."""
+    return load_cars().sample(count, random_state=rng)
+
+
+def judge_mileage(answer: Any, expected: Any, cars: pd.DataFrame) -> None:
+    """Insist on a fitted model that predicts from weight and year what `expected` does."""
+    if not hasattr(answer, "predict"):
+        raise Wrong("Return the fitted model itself, not its weights or its predictions.")
+    inputs = cars[["weight", "year"]]
+    names = list(getattr(answer, "feature_names_in_", []))
+    if names and sorted(names) != list(inputs):
+        raise Wrong(f"Your model's inputs are {names}. Use only weight and year.")
+    try:
+        got = numbers(answer.predict(inputs[names] if names else inputs.to_numpy())).ravel()
+    except ValueError as error:
+        raise Wrong(f"Your model cannot predict from weight and year. {error}") from None
+    wanted = expected.predict(inputs)
+    if got.shape != wanted.shape or not np.allclose(got, wanted, rtol=1e-5):
+        raise Wrong(
+            f"For a test car it predicts {got[0]:.6g} mpg, and should give {wanted[0]:.6g}."
+        )
 
 
 def regression(rng: np.random.Generator) -> tuple[Matrix, Vector]:

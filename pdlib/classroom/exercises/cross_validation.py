@@ -3,11 +3,14 @@
 from typing import Any
 
 import numpy as np
-from sklearn.model_selection import ShuffleSplit
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import KFold, ShuffleSplit, validation_curve
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from pdlib._checks import Matrix, Vector
 from pdlib.classroom.exercise import Exercise, Wrong, one_number
-from pdlib.classroom.exercises.common import regression, some_workdays, workdays
+from pdlib.classroom.exercises.common import regression, some_cars, some_workdays, workdays
 from pdlib.models import PolynomialRegression
 from pdlib.validation import Rows, sweep
 
@@ -37,6 +40,35 @@ def loo_predictions(features: Matrix, y: Vector) -> Vector:
     residuals = y - hat @ y
     # Left out, example i is missed by r / (1 - h). Its prediction is its target less that miss.
     return y - residuals / (1 - np.diag(hat))
+
+
+def bias_and_variance(predictions: Vector, true_value: float) -> tuple[float, float]:
+    middle = predictions.mean()
+    return (middle - true_value) ** 2, np.mean((predictions - middle) ** 2)
+
+
+def simplest_degree(errors: Vector, margin: float) -> int | None:
+    limit = errors.min() + margin
+    for degree in range(len(errors)):
+        if errors[degree] <= limit:
+            return degree
+    return None
+
+
+def best_car_degree(cars: Any, folds: Any) -> int:
+    degrees = [1, 2, 3, 4, 5]
+    model = make_pipeline(StandardScaler(), PolynomialFeatures(), LinearRegression())
+    _, scores = validation_curve(
+        model,
+        cars[["weight", "year"]],
+        cars["mpg"],
+        cv=folds,
+        scoring="neg_mean_squared_error",
+        param_name="polynomialfeatures__degree",
+        param_range=degrees,
+    )
+    errors = -scores.mean(axis=1)  # one for each degree
+    return degrees[errors.argmin()]
 
 
 def _a_split(rng: np.random.Generator) -> tuple[Any, ...]:
@@ -91,7 +123,38 @@ def _fitted(features: Matrix, y: Vector) -> Vector:
     return features @ np.linalg.lstsq(features, y, rcond=None)[0]
 
 
+def _near_ties(rng: np.random.Generator) -> tuple[Vector, float]:
+    steep, flat = np.linspace(0.9, 0.4, rng.integers(2, 6)), rng.uniform(0.205, 0.215, 3)
+    return np.concatenate([steep, flat, [0.2, 0.21, 0.6]]), 0.02
+
+
+def _cars_of_degree(degree: int, rng: np.random.Generator) -> tuple[Any, ...]:
+    """Return cars with a made-up mileage, so that the best degree is not always the same."""
+    cars = some_cars(rng)
+    heavy = (cars["weight"] - 3000) / 2000
+    mpg = 25 - 30 * heavy**degree + rng.normal(0, 0.5, len(cars))
+    return cars.assign(mpg=mpg), KFold(4, shuffle=True, random_state=0)
+
+
 EXERCISES = [
+    Exercise(
+        bias_and_variance,
+        "Both parts use predictions.mean(). The bias compares it with true_value, and the variance "
+        "compares each prediction with it.",
+        lambda rng: (rng.normal(3, 1, 7), rng.uniform(5, 7)),
+        {
+            "The order is (bias², variance).": lambda *a: bias_and_variance(*a)[::-1],
+            "That is the bias. Square it.": lambda p, true: (p.mean() - true, p.var()),
+            "Measure the variance from the mean prediction, not from the truth.": lambda p, true: (
+                (p.mean() - true) ** 2,
+                np.mean((p - true) ** 2),
+            ),
+            "That is the standard deviation. Square it.": lambda p, true: (
+                (p.mean() - true) ** 2,
+                p.std(),
+            ),
+        },
+    ),
     Exercise(
         holdout_error,
         "Fit PolynomialRegression(degree) to X[train] and y[train]. Predict X[held], and compare "
@@ -111,6 +174,21 @@ EXERCISES = [
         },
     ),
     Exercise(
+        simplest_degree,
+        "The limit is errors.min() + margin. Loop over range(len(errors)), and return the first "
+        "degree whose error is not above it.",
+        _near_ties,
+        {
+            "That degree has the lowest error. A simpler one nearly ties.": lambda e, _: e.argmin(),
+            "That is the highest near-tie. Return the lowest.": lambda e, margin: np.flatnonzero(
+                e <= e.min() + margin
+            )[-1],
+            "That is the error. Return its degree.": lambda e, margin: e[
+                simplest_degree(e, margin)
+            ],
+        },
+    ),
+    Exercise(
         lucky_seed,
         "Loop over seeds. For each, pass cv=ShuffleSplit(1, test_size=0.3, random_state=seed) to "
         'sweep with the degrees [4, 25], and compare the two entries of the "validation" column.',
@@ -123,6 +201,19 @@ EXERCISES = [
         "np.array_split(np.arange(m), k) gives the held parts. np.setdiff1d gives the other rows.",
         _uneven,
         judge=_judge_folds,
+    ),
+    Exercise(
+        best_car_degree,
+        'Use validation_curve as above, on cars[["weight", "year"]] and cars["mpg"]. Or loop '
+        "over the "
+        "degrees with cv_error. The check changes the mileages, so the answer varies.",
+        [lambda rng: _cars_of_degree(1, rng), lambda rng: _cars_of_degree(3, rng)],
+        {
+            "One too low. Position 0 in your list is degree 1.": lambda *a: best_car_degree(*a) - 1,
+            "You always return 5, as the training error would. Use the "
+            "validation error.": lambda *_: 5,
+        },
+        trials=2,
     ),
     Exercise(
         loo_predictions,

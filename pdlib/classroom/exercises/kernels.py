@@ -3,11 +3,16 @@
 from typing import Any
 
 import numpy as np
-from sklearn.model_selection import KFold
+from sklearn import kernel_ridge
+from sklearn.compose import TransformedTargetRegressor
+from sklearn.model_selection import KFold, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from pdlib._checks import Matrix, Vector
 from pdlib.classroom.exercise import Exercise, Wrong, numbers
 from pdlib.classroom.exercises.common import validation_error, workdays
+from pdlib.datasets import load_cars
 from pdlib.kernels import rbf_kernel
 from pdlib.models import KernelRidge
 from pdlib.validation import sweep
@@ -36,6 +41,17 @@ def seasonal_model(X: Any, y: Any, folds: Any) -> KernelRidge:
         errors = sweep(model, "penalty", np.logspace(-3, 1, 5), X, y, cv=folds)["validation"]
         scores[errors.min()] = KernelRidge(bandwidth=bandwidth, penalty=errors.idxmin())
     return scores[min(scores)]
+
+
+def kernel_matrix(X: Matrix, Z: Matrix, degree: int) -> Matrix:
+    return (X @ Z.T + 1) ** degree  # ** works entry by entry
+
+
+def car_kernel(X: Any, y: Any, folds: Any) -> Any:
+    # These two values came from trying powers of ten for each.
+    kernel = kernel_ridge.KernelRidge(kernel="rbf", gamma=0.1, alpha=0.1)
+    scaled = make_pipeline(StandardScaler(), kernel)
+    return TransformedTargetRegressor(scaled, transformer=StandardScaler())
 
 
 def _dot_products(features: Any) -> Matrix:
@@ -82,6 +98,29 @@ def _judge_seasonal(answer: Any, X: Any, y: Any, folds: Any) -> str:
     return f"Its validation error is {error:.4g}. The calendar knows what a thermometer cannot."
 
 
+def _cars(_: object) -> tuple[Any, ...]:
+    cars = load_cars()
+    X = cars[["cylinders", "displacement", "weight", "acceleration", "year"]]
+    return X, cars["mpg"], KFold(5, shuffle=True, random_state=0)
+
+
+def _judge_car_kernel(answer: Any, X: Any, y: Any, folds: Any) -> str:
+    parts = [answer, *answer.get_params().values()] if hasattr(answer, "predict") else []
+    if not any(isinstance(part, kernel_ridge.KernelRidge) for part in parts):
+        raise Wrong("Return a model that is built on scikit-learn's kernel_ridge.KernelRidge.")
+    try:
+        scores = cross_val_score(answer, X, y, cv=folds, scoring="neg_mean_squared_error")
+    except ValueError as error:
+        raise Wrong(f"Your model cannot be fitted: {str(error).splitlines()[-1]}") from None
+    rmse = np.sqrt(-scores.mean())
+    if not rmse < 2.9:
+        raise Wrong(
+            f"Its RMSE is {rmse:.4g}, not below 2.9. Check the kernel's name and the scaling, "
+            "and try powers of ten for gamma and alpha."
+        )
+    return f"Its RMSE is {rmse:.2f} miles per gallon."
+
+
 EXERCISES = [
     Exercise(
         cubic_features,
@@ -98,6 +137,18 @@ EXERCISES = [
         },
         judge=_judge_cubic,
         key=_dot_products,
+    ),
+    Exercise(
+        kernel_matrix,
+        "X @ Z.T has the dot product of every row of X with every row of Z. Add 1, and use **.",
+        lambda rng: (rng.normal(size=(5, 3)), rng.normal(size=(4, 3)), int(rng.integers(2, 5))),
+        {
+            "The + 1 is missing, so only the monomials of degree d remain.": lambda X, Z, d: (
+                (X @ Z.T) ** d
+            ),
+            "Add the 1 before you take the power.": lambda X, Z, d: (X @ Z.T) ** d + 1,
+            "It is transposed. Give each row of X a row.": lambda X, Z, d: kernel_matrix(Z, X, d),
+        },
     ),
     Exercise(
         kernel_objective,
@@ -142,6 +193,15 @@ EXERCISES = [
         "remember the best pair. Return KernelRidge(bandwidth=..., penalty=...).",
         _two_inputs,
         judge=_judge_seasonal,
+        trials=1,
+    ),
+    Exercise(
+        car_kernel,
+        "Start from the model named careful above. Try 0.01, 0.1 and 1 for gamma and for "
+        "alpha. The "
+        "check tells you each model's RMSE.",
+        _cars,
+        judge=_judge_car_kernel,
         trials=1,
     ),
 ]

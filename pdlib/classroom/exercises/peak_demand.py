@@ -4,10 +4,17 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from sklearn.linear_model import LinearRegression
 
 from pdlib._checks import Matrix, Vector
 from pdlib.classroom.exercise import Exercise, Wrong, one_number
-from pdlib.classroom.exercises.common import regression, some_workdays, workdays
+from pdlib.classroom.exercises.common import (
+    judge_mileage,
+    regression,
+    some_cars,
+    some_workdays,
+    workdays,
+)
 from pdlib.features import Scaling
 
 
@@ -34,6 +41,16 @@ def comfort_point(x: Vector, y: Vector) -> float:
         return np.mean((features @ theta - y) ** 2)
 
     return min(np.linspace(x.min(), x.max(), 200), key=error)
+
+
+def baseline_rmse(y_train: Vector, y_new: Vector) -> float:
+    guess = y_train.mean()  # the new targets are unknown when we predict
+    return float(np.sqrt(np.mean((guess - y_new) ** 2)))
+
+
+def fit_mileage(cars: Any) -> LinearRegression:
+    # A list of names selects a table, and one name selects a column.
+    return LinearRegression().fit(cars[["weight", "year"]], cars["mpg"])
 
 
 def _weights_too(rng: np.random.Generator) -> tuple[Any, ...]:
@@ -118,10 +135,32 @@ EXERCISES = [
         },
     ),
     Exercise(
+        baseline_rmse,
+        "The prediction is y_train.mean(). Subtract y_new, square, take the mean, and then "
+        "np.sqrt.",
+        lambda rng: (rng.normal(6, 1, 9), rng.normal(8, 1, 6)),
+        {
+            "That is the mean squared error. Take its root.": lambda *a: baseline_rmse(*a) ** 2,
+            "You used the mean of y_new. The baseline knows only y_train.": lambda _, new: (
+                new.std()
+            ),
+            "That is the RMSE on y_train. Score y_new.": lambda train, _: train.std(),
+            "Keep the targets' own units: leave out the 1000.": lambda *a: 1000 * baseline_rmse(*a),
+        },
+    ),
+    Exercise(
         comfort_point,
         "Loop over many values of c between x.min() and x.max(). For each, fit a line to "
         "abs(x - c) and compute its mean squared error. Keep the c with the lowest.",
         _another_climate,
         judge=_judge_comfort,
+    ),
+    Exercise(
+        fit_mileage,
+        'The inputs are cars[["weight", "year"]], and the targets are cars["mpg"]. The fit method '
+        "returns the model, so you can return its result.",
+        lambda rng: (some_cars(rng),),
+        judge=lambda answer, cars: judge_mileage(answer, fit_mileage(cars), cars),
+        trials=2,
     ),
 ]

@@ -6,10 +6,13 @@ from itertools import combinations_with_replacement, product
 from typing import Any
 
 import numpy as np
+from sklearn.linear_model import LinearRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
-from pdlib._checks import Vector
+from pdlib._checks import Matrix, Vector
 from pdlib.classroom.exercise import Exercise, Wrong, numbers, same
-from pdlib.classroom.exercises.common import some_workdays
+from pdlib.classroom.exercises.common import judge_mileage, some_cars, some_workdays
 from pdlib.models import PolynomialRegression
 
 
@@ -45,6 +48,18 @@ def largest_degree(n: int, limit: int) -> int:
     return degree
 
 
+def power_features(x: Vector, degree: int) -> Matrix:
+    columns = []
+    for power in range(degree + 1):  # x**0 is the column of ones
+        columns.append(x**power)
+    return np.column_stack(columns)
+
+
+def fit_mileage_curve(cars: Any, degree: int) -> Any:
+    model = make_pipeline(StandardScaler(), PolynomialFeatures(degree), LinearRegression())
+    return model.fit(cars[["weight", "year"]], cars["mpg"])
+
+
 def _wild_plus(offset: int, x: Vector, y: Vector) -> int:
     return (first_wild_degree(x, y) or 0) + offset
 
@@ -78,7 +93,28 @@ def _one_hot_day(rng: np.random.Generator) -> tuple[Vector, Vector]:
     return train, np.append(rng.uniform(train.min(), train.max(), 3), 44)
 
 
+def _judge_curve(answer: Any, cars: Any, degree: int) -> None:
+    try:
+        judge_mileage(answer, fit_mileage_curve(cars, degree), cars)
+    except Wrong as wrong:
+        raise Wrong(f"{wrong} The degree was {degree}.") from None
+
+
 EXERCISES = [
+    Exercise(
+        power_features,
+        "Loop over range(degree + 1), append x**power to a list, and give the list to "
+        "np.column_stack.",
+        lambda rng: (rng.uniform(1.1, 2, 8), int(rng.integers(2, 6))),
+        {
+            "You lost the constant. Start at x**0.": lambda *a: power_features(*a)[:, 1:],
+            "The highest power is missing. range(degree) stops one short.": lambda x, d: (
+                power_features(x, d - 1)
+            ),
+            "The powers are in rows. Use np.column_stack.": lambda *a: power_features(*a).T,
+            "The order is reversed: the constant comes first.": lambda x, d: np.vander(x, d + 1),
+        },
+    ),
     Exercise(
         scale,
         "Take the lowest and the highest value from train alone, and put new through the formula.",
@@ -147,5 +183,13 @@ EXERCISES = [
             "You counted separate powers, not all monomials.": lambda n, limit: (limit - 1) // n,
         },
         trials=12,
+    ),
+    Exercise(
+        fit_mileage_curve,
+        "Copy the pipeline above, with PolynomialFeatures(degree=degree). Fit it to "
+        'cars[["weight", "year"]] and cars["mpg"].',
+        [lambda rng: (some_cars(rng), 2), lambda rng: (some_cars(rng), 3)],
+        judge=_judge_curve,
+        trials=2,
     ),
 ]

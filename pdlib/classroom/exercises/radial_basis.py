@@ -4,11 +4,14 @@ from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import cdist, pdist
+from sklearn.linear_model import Ridge
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.preprocessing import minmax_scale
 
 from pdlib._checks import Matrix, Vector
 from pdlib.classroom.exercise import Exercise, Wrong, compare, numbers, same
-from pdlib.classroom.exercises.common import FOLDS, validation_error, workdays
-from pdlib.features import squared_distances
+from pdlib.classroom.exercises.common import FOLDS, some_cars, validation_error, workdays
+from pdlib.features import rbf_features, squared_distances
 from pdlib.models import RBFRegression
 from pdlib.validation import sweep
 
@@ -39,6 +42,20 @@ def median_trick(X: Matrix) -> float:
     distances = np.sqrt(squared_distances(X, X))
     # Each pair appears twice, which leaves the median as it is. The zeros would lower it.
     return float(np.median(distances[distances > 0]))
+
+
+def one_bump(x: Vector, center: float, bandwidth: float) -> Vector:
+    return np.exp(-((x - center) ** 2) / (2 * bandwidth**2))
+
+
+def bump_predict(x: Vector, centers: Vector, bandwidth: float, theta: Vector) -> Vector:
+    return rbf_features(x, centers, bandwidth) @ theta  # h(x) = θᵀφ(x), for each row
+
+
+def car_bumps(X: Matrix, y: Vector, new: Matrix, centers: Matrix, bandwidth: float) -> Vector:
+    gamma = 1 / (2 * bandwidth**2)
+    model = Ridge(alpha=0.1).fit(rbf_kernel(X, centers, gamma=gamma), y)
+    return model.predict(rbf_kernel(new, centers, gamma=gamma))  # the same centers
 
 
 def _bumps(rng: np.random.Generator) -> tuple[Vector, Vector, float]:
@@ -91,7 +108,27 @@ def _nonzero(X: Matrix) -> Vector:
     return pdist(X)[pdist(X) > 0]
 
 
+def _cars(rng: np.random.Generator) -> tuple[Any, ...]:
+    cars = some_cars(rng, 80)
+    X, y = minmax_scale(cars[["weight", "year"]], (-1, 1)), cars["mpg"].to_numpy()
+    return X[:70], y[:70], X[70:], X[:6], rng.uniform(0.4, 0.6)
+
+
 EXERCISES = [
+    Exercise(
+        one_bump,
+        "Square x - center, divide by 2 * bandwidth**2 (in brackets), and take np.exp of "
+        "minus that.",
+        lambda rng: (rng.uniform(15, 35, 6), rng.uniform(20, 30), rng.uniform(4, 9)),
+        {
+            "You forgot the 2 in 2σ².": lambda x, mu, s: one_bump(x, mu, s / 2**0.5),
+            "σ should be squared in 2σ².": lambda x, mu, s: one_bump(x, mu, s**0.5),
+            "You multiplied by σ². Put 2 * bandwidth**2 in brackets.": lambda x, mu, s: one_bump(
+                x, mu, 1 / s
+            ),
+            "The minus sign is missing.": lambda *a: 1 / one_bump(*a),
+        },
+    ),
     Exercise(
         bump_features,
         "x[:, None] - centers has a row for each input and a column for each center. Put that "
@@ -111,26 +148,18 @@ EXERCISES = [
         },
     ),
     Exercise(
-        frugal_model,
-        "With 3 centers, loop over a few bandwidths between 0.2 and 1, and sweep the penalty for "
-        "each. Or find a promising setting with the explorer first.",
-        lambda _: (*workdays(), FOLDS),
-        judge=_judge_frugal,
-        trials=1,
-    ),
-    Exercise(
-        pairwise_squares,
-        "Subtract X.mean(axis=0) from both matrices. Then use the expansion, and finish with "
-        "np.maximum(..., 0).",
-        [_near, _far],
+        bump_predict,
+        "Build the feature matrix, with your own function or with rbf_features. Then a "
+        "prediction is "
+        "a dot product, as always.",
+        lambda rng: (*_bumps(rng), rng.normal(2, 1, 5)),
         {
-            "Those are distances. Leave them squared.": cdist,
-            "Shifting X and Z by different amounts changes their distances.": lambda X, Z: (
-                pairwise_squares(X - X.mean(axis=0), Z - Z.mean(axis=0))
+            "You lost the constant, theta[0].": lambda *a: bump_predict(*a) - a[3][0],
+            "The constant's weight is the first, not the last.": lambda *a: bump_predict(
+                *a[:3], np.roll(a[3], 1)
             ),
+            "You forgot the 2 in 2σ².": lambda x, mu, s, t: bump_predict(x, mu, s / 2**0.5, t),
         },
-        judge=_judge_squares,
-        trials=10,
     ),
     Exercise(
         median_trick,
@@ -149,6 +178,44 @@ EXERCISES = [
                 lambda X: np.median(pdist(np.unique(X, axis=0)))
             ),
         },
+        trials=10,
+    ),
+    Exercise(
+        frugal_model,
+        "With 3 centers, loop over a few bandwidths between 0.2 and 1, and sweep the penalty for "
+        "each. Or find a promising setting with the explorer first.",
+        lambda _: (*workdays(), FOLDS),
+        judge=_judge_frugal,
+        trials=1,
+    ),
+    Exercise(
+        car_bumps,
+        "Turn the bandwidth into gamma. Call rbf_kernel twice with the same centers: on X to "
+        "fit, and "
+        "on new to predict.",
+        _cars,
+        {
+            "gamma is not the bandwidth. It is 1/(2σ²).": lambda *a: car_bumps(
+                *a[:4], (2 * a[4]) ** -0.5
+            ),
+            "You forgot the 2 in 2σ².": lambda *a: car_bumps(*a[:4], a[4] / 2**0.5),
+            "Those are predictions for X. Predict for new.": lambda X, y, _, *a: car_bumps(
+                X, y, X, *a
+            ),
+        },
+    ),
+    Exercise(
+        pairwise_squares,
+        "Subtract X.mean(axis=0) from both matrices. Then use the expansion, and finish with "
+        "np.maximum(..., 0).",
+        [_near, _far],
+        {
+            "Those are distances. Leave them squared.": cdist,
+            "Shifting X and Z by different amounts changes their distances.": lambda X, Z: (
+                pairwise_squares(X - X.mean(axis=0), Z - Z.mean(axis=0))
+            ),
+        },
+        judge=_judge_squares,
         trials=10,
     ),
 ]

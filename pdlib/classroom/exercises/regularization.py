@@ -3,10 +3,20 @@
 from typing import Any
 
 import numpy as np
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import GridSearchCV, KFold
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from pdlib._checks import Matrix, Vector
 from pdlib.classroom.exercise import Exercise, Wrong, one_number
-from pdlib.classroom.exercises.common import FOLDS, regression, validation_error, workdays
+from pdlib.classroom.exercises.common import (
+    FOLDS,
+    regression,
+    some_cars,
+    validation_error,
+    workdays,
+)
 from pdlib.models import PolynomialRegression
 from pdlib.validation import sweep
 
@@ -31,6 +41,27 @@ def taming_penalty(X: Any, y: Any, folds: Any) -> float:
     penalties = np.logspace(-10, -3, 29)  # four to a decade: a dip can be narrow
     errors = sweep(PolynomialRegression(50), "penalty", penalties, X, y, cv=folds)
     return errors["validation"].idxmin()
+
+
+def ridge_step(theta: Vector, features: Matrix, y: Vector, penalty: float, rate: float) -> Vector:
+    gradient = 2 * features.T @ (features @ theta - y) + 2 * penalty * theta
+    return theta - rate * gradient
+
+
+def best_setting(degrees: Any, penalties: Any, X: Any, y: Any, folds: Any) -> tuple[int, float]:
+    scores = {}
+    for degree in degrees:
+        errors = sweep(PolynomialRegression(degree), "penalty", penalties, X, y, cv=folds)
+        for penalty in penalties:
+            scores[degree, penalty] = errors.loc[penalty, "validation"]
+    return min(scores, key=lambda pair: scores[pair])  # the pair with the lowest error
+
+
+def best_car_alpha(X: Any, y: Any, alphas: Any, folds: Any) -> float:
+    model = make_pipeline(StandardScaler(), PolynomialFeatures(degree=3), Ridge())
+    options = {"ridge__alpha": alphas}
+    search = GridSearchCV(model, options, cv=folds, scoring="neg_mean_squared_error")
+    return search.fit(X, y).best_params_["ridge__alpha"]
 
 
 def _problem(rng: np.random.Generator) -> tuple[Matrix, Vector, float]:
@@ -58,6 +89,19 @@ def _judge_taming(answer: Any, X: Any, y: Any, folds: Any) -> str:
     return f"{score} So narrow a dip is the luck of these folds. Prefer a wide valley."
 
 
+def _a_grid(rng: np.random.Generator) -> tuple[Any, ...]:
+    x = rng.uniform(-1, 1, (40, 1))
+    y = np.sin(rng.uniform(2, 5) * x[:, 0]) + rng.normal(0, 0.3, 40)
+    return [1, 3, 5, 7], [1e-4, 0.03, 10.0], x, y, KFold(4, shuffle=True, random_state=0)
+
+
+def _car_search(rng: np.random.Generator) -> tuple[Any, ...]:
+    cars = some_cars(rng, 100)
+    X = cars[["cylinders", "displacement", "weight", "acceleration", "year"]]
+    alphas = [float(f"{alpha:.2g}") for alpha in rng.uniform(1, 9) * np.logspace(-4, 4, 5)]
+    return X, cars["mpg"], alphas, KFold(4, shuffle=True, random_state=0)
+
+
 EXERCISES = [
     Exercise(
         ridge_objective,
@@ -74,15 +118,19 @@ EXERCISES = [
         },
     ),
     Exercise(
-        our_penalty,
-        "Multiply their whole objective by whatever turns the mean into a sum. Then read off "
-        "what stands in front of ‖θ‖².",
-        lambda rng: (rng.uniform(0.1, 3), int(rng.integers(20, 600))),
+        ridge_step,
+        "The gradient is 2Φᵀ(Φθ - y) + 2λθ. The new weights are theta minus rate times that.",
+        lambda rng: (*_weights_too(rng), rng.uniform(0.002, 0.01)),
         {
-            "You forgot their ½.": lambda theirs, m: m * theirs,
-            "You forgot that their loss is a mean over m examples.": lambda theirs, _: theirs / 2,
-            "Multiply by m: a summed loss needs a larger λ.": lambda theirs, m: theirs / (2 * m),
-            "Their ½ halves λ; it does not double it.": lambda theirs, m: 2 * m * theirs,
+            "The penalty's gradient is missing.": lambda t, F, y, _, rate: ridge_step(
+                t, F, y, 0, rate
+            ),
+            "The penalty's gradient is 2λθ, not λθ.": lambda t, F, y, penalty, rate: ridge_step(
+                t, F, y, penalty / 2, rate
+            ),
+            "You stepped uphill. Subtract the gradient.": lambda *a: ridge_step(*a[:4], -a[4]),
+            "You lost the 2 in both terms.": lambda *a: ridge_step(*a[:4], a[4] / 2),
+            "That is the gradient. Now take the step.": lambda *a: a[0] - ridge_step(*a[:4], 1),
         },
     ),
     Exercise(
@@ -106,5 +154,45 @@ EXERCISES = [
         lambda _: (*workdays(), FOLDS),
         judge=_judge_taming,
         trials=1,
+    ),
+    Exercise(
+        best_setting,
+        "Use two loops, one inside the other. Score each PolynomialRegression(degree, "
+        "penalty) with "
+        "cv_error, and remember the pair with the lowest error so far.",
+        _a_grid,
+        {
+            "The order is (degree, penalty).": lambda *a: best_setting(*a)[::-1],
+            "You always return the most flexible pair, as the training "
+            "error would.": lambda d, p, *_: (
+                max(d),
+                min(p),
+            ),
+        },
+    ),
+    Exercise(
+        best_car_alpha,
+        'Give GridSearchCV your pipeline and {"ridge__alpha": alphas}, with cv=folds and '
+        'scoring="neg_mean_squared_error". After fit, look in its best_params_.',
+        _car_search,
+        {
+            "That is the largest alpha, which scores worst. A higher score "
+            "is better.": lambda X, y, alphas, _: max(alphas),
+            "That is the smallest alpha, as the training error "
+            "would choose.": lambda X, y, alphas, _: min(alphas),
+        },
+        trials=2,
+    ),
+    Exercise(
+        our_penalty,
+        "Multiply their whole objective by whatever turns the mean into a sum. Then read off "
+        "what stands in front of ‖θ‖².",
+        lambda rng: (rng.uniform(0.1, 3), int(rng.integers(20, 600))),
+        {
+            "You forgot their ½.": lambda theirs, m: m * theirs,
+            "You forgot that their loss is a mean over m examples.": lambda theirs, _: theirs / 2,
+            "Multiply by m: a summed loss needs a larger λ.": lambda theirs, m: theirs / (2 * m),
+            "Their ½ halves λ; it does not double it.": lambda theirs, m: 2 * m * theirs,
+        },
     ),
 ]
