@@ -53,6 +53,7 @@ def load_peak_demand(
     temperature: str | None = None,
     demand: str | None = None,
     date_format: str | None = None,
+    timezone: str | None = None,
 ) -> pd.DataFrame:
     """Return each day's high `temperature`, peak `demand` and `workday`, indexed by `date`.
 
@@ -65,6 +66,8 @@ def load_peak_demand(
         Your columns' names, unless they are date or time, temperature or temp, demand or load.
     date_format
         How your dates are written, such as ``"%d/%m/%Y"``, if the file leaves that in doubt.
+    timezone
+        Where the readings were taken, such as ``"America/Los_Angeles"``, if your times are in UTC.
 
     Examples
     --------
@@ -73,9 +76,9 @@ def load_peak_demand(
     """
     names = {"date": date, "temperature": temperature, "demand": demand}
     if path is not None:
-        return read_daily_peaks(path, names, date_format)
-    if any(value is not None for value in (*names.values(), date_format)):
-        raise ValueError("Column names and date_format describe your own file. Pass its path too.")
+        return read_daily_peaks(path, names, date_format, timezone)
+    if any(value is not None for value in (*names.values(), date_format, timezone)):
+        raise ValueError("These keywords describe your own file. Pass its path too.")
     rows = _victoria()[["temperature", "demand", "workday"]]
     return _with_units(rows.groupby(rows.index.normalize().rename("date")).max())
 

@@ -1,4 +1,6 @@
+import gzip
 import os
+import re
 
 import pandas as pd
 import pytest
@@ -36,6 +38,12 @@ def with_column(name, *values):
     return "".join(f"{row},{value}\n" for row, value in rows)
 
 
+def hourly(start, spelling, hours=48, zone=None):
+    """Return readings whose demand counts the hours from `start`, written in UTC if in a zone."""
+    times = pd.date_range(start, periods=hours, freq="h", tz=zone)
+    return dated(*(times.tz_convert("UTC") if zone else times).strftime(spelling))
+
+
 SAVED = {
     "plain": PLAIN,
     "semicolons": PLAIN.replace(",", ";"),
@@ -49,6 +57,39 @@ SAVED = {
     "commas in names": PLAIN.replace(",", ";").replace("temp;load", "Temp, °C;Load, MW"),
     "notes": with_column("load factor", '"a, b; c"', '"two\nlines"', ""),
     "date and time": with_column("Time", "00:00", "12:30", "24:00"),
+    "time of the peak": with_column("Time", "17:00", "00:00", "18:00"),
+    "excel unicode text": PLAIN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+    "excel in europe": (
+        "sep=;\r\nDate;Temp (°C);Load\r\n"
+        "11.01.2013;-3,5;1.200\r\n12.01.2013;4;900,25\r\n13.01.2013;7;1.100\r\n"
+    ).encode("cp1252"),
+    "windows degrees": PLAIN.replace("temp", "Temp °F").encode("cp1252"),
+    "other scripts": with_column("备注", "晴", "Zürich — ☀", "дождь"),
+    "title": 'Load report,,\n# Exported: 2027-01-02,,\nDate,2027-01-02\n12" pipe\n\n' + PLAIN,
+    "group names": ",Weather,Grid\n" + PLAIN,
+    "row of units": PLAIN.replace(HEADER, HEADER + ",°C,MW\n"),
+    "wrapped names": PLAIN.replace("temp,load", '"Temp\n(°C)","Peak\nload"'),
+    "wide brackets": PLAIN.replace("temp", "Temp（℃）"),
+    "header again": "Report\n" + PLAIN.replace("2013-01-12", f"Report\n{HEADER}2013-01-12"),
+    "exports joined": 2 * ("\ufeff" + PLAIN),
+    "intervals": re.sub(r"(2013-01-1\d)", r"\1 23:00 - 2013-01-14 00:00", PLAIN),
+    "totals and notes": PLAIN + "\nTotal,7.5,3200\nAverage,2.5,1066\nSource: the 2013 report\n",
+    "comment": PLAIN.replace("2013-01-12", "# meter changed, see log\n2013-01-12"),
+    "code fence": f"```csv\n{PLAIN}```\n",
+    "label like a total": "zone," + PLAIN.replace("\n2013", "\nTotal,2013"),
+    "trailing commas": HEADER + PLAIN.removeprefix(HEADER).replace("\n", ",\n"),
+    "empty last cells cut": with_column("note", "cold", "", "").replace(",\n", "\n"),
+    "thousands commas": PLAIN.replace("1200", '"1,200"').replace("1100", '"1,100.0"'),
+    "rare number, quoted comma": with_column("rain", 3, "", "").replace("1200", '"1,200"'),
+    "thousands spaces": PLAIN.replace("1200", "1\xa0200").replace("1100", "1'100"),
+    "quoted decimal commas": PLAIN.replace("-3.5", '"-3,5"').replace("900.25", '"900,25"'),
+    "typographic minus": PLAIN.replace("-3.5", "−3.5"),
+    "forecast and minimum": (
+        "date,Temp (min),Temp Max,Load (forecast),Actual Load\n"
+        "2013-01-11,-9,-3.5,1,1200\n2013-01-12,0,4,2,900.25\n2013-01-13,0,7,3,1100\n"
+    ),
+    "five-minute load": PLAIN.replace("load", "Load (5 min)"),
+    "dates at midnight utc": re.sub(r"(-1\d),", r"\1T00:00:00Z,", PLAIN),
 }
 
 
@@ -63,9 +104,11 @@ def test_files_as_people_save_them(load, name):
 @pytest.mark.parametrize(
     "spelling",
     [
-        *["%Y%m%d", "%Y%m%d%H%M", "%Y%m%dT%H%M%SZ", "%Y/%m/%d", "%Y-%m-%d %H:%M:%S.%f-05:00"],
+        *["%Y%m%d", "%Y%m%d%H%M", "%Y%m%dT%H%M%S", "%Y/%m/%d", "%Y-%m-%d %H:%M:%S.%f-05:00"],
         *["%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y %H:%M", "%m/%d/%y %I:%M %p", "%d/%m/%y", "%y-%m-%d"],
         *["%d-%b-%y", "%B %d, %Y", "%A, %d %B %Y", "%a %b %d %H:%M:%S %Y", "%d%b%Y"],
+        *["%m/%d/%Y %I %p", "%Y-%m-%d %I%p", "%d.%m.%Y %H.%M", "%Y-%m-%d %H", "%H:%M %d %b %Y"],
+        *["%Y-%m-%d %H:%M EST", "%a %b %d %Y %H:%M:%S GMT-0800", "%Y-%m-%d %H:%M -0800 PST"],
     ],
 )
 @no_warnings
@@ -85,7 +128,7 @@ def test_mixed_spellings(load):
 @pytest.mark.parametrize("date_format", [None, "%Y-%m-%d", "%Y-%m-%dT%H:%M%z"])
 @no_warnings
 def test_offsets_never_move_the_day(load, date_format):
-    times = ["2013-01-11T00:30+11:00", "2013-01-11T23:30-0500", "2013-01-12T00:00Z"]
+    times = ["2013-01-11T00:30+11:00", "2013-01-11T23:30-0500", "2013-01-12T00:30Z"]
     table = load(dated(*times), date_format=date_format)
     assert table["demand"].to_dict() == {TABLE.index[0]: 1, TABLE.index[1]: 2}
 
@@ -106,18 +149,33 @@ BROKEN = [
     ("\n,,\n", "is empty"),
     (HEADER, "no rows"),
     (HEADER + "2013-01-11,,3\n", "No day has both"),
-    (PLAIN.encode("utf-16"), "not UTF-8"),
     (b"PK\x03\x04\x14\x00\xb5U0#\xf4", "Save it as 'CSV UTF-8'"),
-    ("\nMy data\n" + PLAIN, "Line 2 has no 'date' column.*title"),
+    (PLAIN.removeprefix(HEADER), "Line 1 has no 'date' column.*row of names"),
+    ("My data\n" + PLAIN.replace("load", "MW"), "Line 2 has no 'demand' column"),
+    (PLAIN.replace("load", "Load (forecast)"), "no 'demand' column.*demand='name'"),
+    (PLAIN.replace("temp", "Temp (min)"), "no 'temperature' column"),
+    (with_column("Temp Max", 1, 2, 3).replace("temp", "Temp (avg)"), "could each be"),
+    (PLAIN.replace(HEADER, HEADER + ",min,forecast\n"), "Line 2.*'min' is not a number"),
+    (PLAIN + "date,load,temp\n2013-01-14,1000,5\n", "Line 5.*'load' is not a number"),
+    (PLAIN + "Forecast\n2013-01-14,5,1000\n", "Line 5 has 1 cell.*note"),
+    (HEADER + "2013-01-30,20,987\n2013-01-31,31.5,1.234\n", "Line 3.*'1.234' is ambiguous"),
+    ("date;temp;load\n2013-01-30;20;987\n2013-01-31;31;1.234\n", "Line 3.*thousands.*like 1234"),
+    (HEADER + '2013-01-31,31,"1,234"\n', "Line 2.*'1,234' is ambiguous"),
+    (PLAIN.replace("1200", '"12,00,0"'), "Line 2.*not a number"),
+    ("date;temp;load\n2013-01-30;20;999\n2013-01-31;31;1.000\n", "Line 3.*'1.000' is ambiguous"),
+    (with_column("note", "", "", "").replace("1200", "1,200"), "Line 2 has 5 cell"),
+    (PLAIN.replace("load", "load,note").replace("1200", "1,200"), "Line 2 has 4 cell"),
+    (with_column("note", '"a', "b", '"c'), "Line 2 opens a quotation"),
+    (re.sub("(.+)", r'"\1"', PLAIN), "Line 1 is a single cell.*Split"),
+    (PLAIN + PLAIN.replace("00", "50"), "tables that start on lines 1 and 5.*Keep one"),
+    (dated("41275"), "Line 2.*day number.*Format the column"),
     (PLAIN.replace("load", "load factor"), "no 'demand' column"),
     (with_column("Demand", 1, 2, 3), r"\['load', 'Demand'\].*demand='load'"),
     (with_column("temp", 1, 2, 3), r"\['temp', 'temp'\]"),
-    (PLAIN + "\nTotal,7.5,3200\n", "Line 6, column 'date': 'Total'.*total"),
+    (PLAIN + "\nAll,7.5,3200\n", "Line 6, column 'date': 'All'.*total"),
     (PLAIN + ",7.5,3200\n", "Line 5, column 'date'.*total"),
-    (PLAIN.replace("900.25", "900,25"), "Line 3 has 4 cell.*decimal comma"),
+    (PLAIN.replace("900.25", "900,25"), "Line 3 has 4 cell.*comma in a number"),
     (PLAIN.replace(",4,", ","), "Line 3 has 2 cell"),
-    (PLAIN.replace("1200", '"1,200"'), "Line 2, column 'load'.*thousands"),
-    (PLAIN.replace(",", ";").replace("1200", "1.200,5"), "Line 2.*decimal comma"),
     (PLAIN.replace("1100", "1100 MW"), "Line 4, column 'load': '1100 MW' is not a number"),
     (PLAIN.replace("1100", "inf"), "Line 4.*not a number"),
     (PLAIN.replace("1100", "11\x0000"), "Line 4.*not a number"),
@@ -130,7 +188,7 @@ BROKEN = [
     (dated("2013-02-28", "2013-02-30"), "Line 3.*not a date"),
     *[
         (dated(cell), "Line 2.*not a date")
-        for cell in ["41275", "130111", "12:30", "Jan 11", "01/13 05", "today", "1357862400"]
+        for cell in ["130111", "12:30", "Jan 11", "01/13 05", "today", "1357862400"]
     ],
 ]
 
@@ -149,6 +207,8 @@ def test_broken_files_name_the_cause(load, content, message):
         ({"demand": "temp"}, "used twice"),
         ({"date_format": "%d/%m/%Y"}, "Line 2.*not a date like %d/%m/%Y"),
         ({"date_format": "mixed"}, "needs a year"),
+        ({"timezone": "Pacific"}, "Unknown timezone 'Pacific'"),
+        ({"timezone": "Europe/Paris"}, "Line 2.*lacks a time with a UTC offset"),
     ],
 )
 def test_wrong_keywords(load, keywords, message):
@@ -168,6 +228,115 @@ def test_missing_values_are_counted_and_keep_the_peak(load):
     assert caught[0].filename == __file__
 
 
+@pytest.mark.parametrize("cell", ["-999", "9999.9", "-99", "99.9", "-9999", "#DIV/0!", "-", "M"])
+def test_codes_for_missing_values_are_counted(load, cell):
+    with pytest.warns(UserWarning, match=r"2 row.*line 5.*1 day"):
+        assert_frame_equal(load(f"{PLAIN}2013-01-13,{cell},5\n2013-01-14,{cell},5\n"), TABLE)
+
+
+def test_nines_among_their_like_are_readings(load):
+    table = load(HEADER + "2013-07-01,99.9,9999\n2013-07-02,85,8000\n2013-07-03,99,999\n")
+    assert table["temperature"].tolist() == [99.9, 85, 99]
+    assert table["demand"].tolist() == [9999, 8000, 999]
+
+
+@pytest.mark.parametrize(
+    ("rows", "demand"),
+    [
+        (["20;4.123", "31;5"], [4.123, 5]),
+        (["20;987", "31;123.456"], [987, 123.456]),
+        (["20,5;4,123", "31;5,001"], [4.123, 5.001]),
+        (["20.5;4,123", "31;5,001"], [4123, 5001]),
+        (["20;1.234.567", "31;987.654"], [1234567, 987654]),
+    ],
+)
+def test_three_decimals_follow_the_other_numbers(load, rows, demand):
+    text = f"date;temp;load\n2013-01-30;{rows[0]}\n2013-01-31;{rows[1]}\n"
+    assert load(text)["demand"].tolist() == demand
+
+
+@pytest.mark.parametrize("spelling", ["%Y-%m-%d %H:%M", "%m/%d/%Y %I %p", "%Y%m%d%H"])
+@pytest.mark.parametrize("given", [False, True])
+def test_no_day_is_made_of_one_midnight(load, spelling, given):
+    with pytest.warns(UserWarning, match=r"1 day.*dropped.*2013-02-01.*midnight"):
+        table = load(hourly("2013-01-30 01:00", spelling), date_format=spelling if given else None)
+    assert table["demand"].tolist() == [22, 46]
+
+
+@pytest.mark.parametrize("date_format", [None, "%d/%m/%Y", "%d/%m/%Y %H:%M"])
+def test_24_00_ends_the_day_that_it_names(load, date_format):
+    table = load(dated("13/01/2013 23:00", "13/01/2013 24:00"), date_format=date_format)
+    assert table["demand"].to_dict() == {TABLE.index[2]: 1}
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        *["%Y-%m-%dT%H:%MZ", "%Y%m%dT%H%M%SZ", "%Y-%m-%d %H:%M:%S+00:00", "%Y-%m-%d %H:%M %z"],
+        *["%Y-%m-%d %H:%M:%S %z UTC", "%d %b %Y %I %p GMT", "%a %b %d %H:%M:%S %z %Y"],
+    ],
+)
+@pytest.mark.parametrize("given", [False, True])
+def test_utc_needs_a_time_zone(load, spelling, given):
+    zone, keywords = "America/Los_Angeles", {"date_format": spelling if given else None}
+    text = hourly("2013-03-09", spelling, hours=71, zone=zone)  # the second day has 23 hours
+    with pytest.raises(ValueError, match=r"Line 2.*is in UTC.*timezone="):
+        load(text, **keywords)
+    table = load(text, timezone=zone, **keywords)
+    assert table["demand"].tolist() == [23, 46, 70]
+    assert list(table.index) == list(pd.date_range("2013-03-09", periods=3))
+    assert load(text, timezone="UTC", **keywords)["demand"].tolist() == [15, 39, 63, 70]
+
+
+@pytest.mark.parametrize(
+    ("names", "spelling"),
+    [
+        ("Time (UTC),temp,load\n", "%Y-%m-%d %H:%M"),
+        ("time,temp,load\nUTC,C,MW\n", "%Y-%m-%d %H:%M"),
+        ("date,Hour (UTC),temp,load\n", '%Y-%m-%d","%H'),
+    ],
+)
+def test_utc_in_a_name(load, names, spelling):
+    text = hourly("2013-01-30", spelling, zone="Asia/Tokyo").replace(HEADER, names)
+    with pytest.raises(ValueError, match="is in UTC"):
+        load(text)
+    assert load(text, timezone="Asia/Tokyo")["demand"].tolist() == [23, 47]
+
+
+def test_timezone_converts_any_offset(load):
+    text = dated("2013-01-12T05:00+05:30", "2013-01-11T19:00-0500", "2013-01-12 2 AM +01")
+    table = load(text, timezone="Europe/London")
+    assert table["demand"].to_dict() == {TABLE.index[0]: 0, TABLE.index[1]: 2}
+
+
+def stacked(labels, clocks):
+    rows = [(day, clock, label) for day in (30, 31) for clock in clocks for label in labels]
+    return "date,Stunde,zone,humidity,temp,load\n" + "".join(
+        f"2013-01-{day},{clock},{label},{i % 7},{i},{i}\n"
+        for i, (day, clock, label) in enumerate(rows)
+    )
+
+
+@pytest.mark.parametrize("clocks", [[""], ["06:00", "18:00"], range(1, 25)])
+def test_several_places_are_refused(load, clocks):
+    for labels in (["North", "South"], [1, 2, 3]):
+        with pytest.raises(ValueError, match=r"Column 'zone'.*line 2.*Keep the rows of one"):
+            load(stacked(labels, clocks))
+    table = load(stacked(["North"], clocks))
+    assert table["demand"].tolist() == [len(clocks) - 1, 2 * len(clocks) - 1]
+
+
+def test_the_hour_that_repeats_in_autumn_is_one_place(load):
+    times = pd.date_range("2013-11-03", periods=25, freq="h", tz="America/Chicago")
+    rows = "".join(f"{time:%Y-%m-%d %H:%M,%Z},1,{i}\n" for i, time in enumerate(times))
+    assert load("time,zone,temp,load\n" + rows)["demand"].tolist() == [24]
+
+
+def test_compressed(tmp_path):
+    (path := tmp_path / "MINE.CSV.GZ").write_bytes(gzip.compress(PLAIN.encode("utf-16")))
+    assert_frame_equal(load_peak_demand(path), TABLE)
+
+
 def test_workday_and_holiday_columns(load):
     assert list(load(with_column("Holiday", 1, "", 0))["workday"]) == [False, False, False]
     assert list(load(with_column("workday", "", "TRUE", 0))["workday"]) == [True, True, False]
@@ -183,6 +352,8 @@ def test_the_bundled_table_round_trips(load):
 def test_half_hours_reduce_to_the_bundled_table():
     table = load_peak_demand(DATA / "victoria_half_hourly.csv.gz")
     assert_frame_equal(table.assign(demand=table["demand"] / 1000), load_peak_demand())
+    moved = load_peak_demand(DATA / "victoria_half_hourly.csv.gz", timezone="Australia/Melbourne")
+    assert_frame_equal(moved, table)
 
 
 @pytest.mark.skipif("PDLIB_PITTSBURGH_CSV" not in os.environ, reason="needs the Pittsburgh file")

@@ -1,0 +1,116 @@
+"""Find the header, and the columns that we use."""
+
+from __future__ import annotations
+
+import csv
+import re
+from contextlib import suppress
+from typing import NamedTuple
+from unicodedata import normalize
+
+MEASURES = ["temperature", "demand"]
+UNIT = r"( ?[(\[].*[)\]]|[ _,/]*([°o]? ?[cf]|[kmg]wh?))?"
+QUALIFIER = r"(max|maximum|peak|high|daily|hourly|actual|total|system|air)"
+NOT_THE_PEAK = r"(?i)(?<![a-z])((?<!\d)(?<!\d[ -])min|minimum|low|forecast\w*|predict\w*)(?![a-z])"
+
+
+def _measure(name: str) -> list[str]:
+    return [
+        rf"(?!.*(mean|avg|average))((max|peak)[ _]?)?({name}){UNIT}",
+        rf"({QUALIFIER}[ _.]*)*({name})([ _.]*{QUALIFIER})*{UNIT}",
+    ]
+
+
+USUAL_NAMES = {  # the first pattern that matches wins: a Date column over a Time column beside it
+    "date": [
+        *(f"({name}){UNIT}" for name in ("date", "date.?time|timestamp", "time")),
+        r"((utc|local)[ _])?(date|date.?time|timestamp|time)([ _](utc|local))?",
+    ],
+    "temperature": _measure("temperature|temp") + _measure("tmax")[:1],
+    "demand": _measure("demand|load"),
+}
+OPTIONAL_NAMES = {
+    "workday": "workday",
+    "holiday": "holiday",
+    "clock": rf"(time|hour)([ _]?(ending|beginning|utc|gmt))?{UNIT}",
+}
+
+
+class Header(NamedTuple):
+    """The column names, the first and last line that they stand on, and what separates them."""
+
+    names: list[str]
+    line: int
+    end: int
+    separator: str
+
+
+def tidy(name: str) -> str:
+    """Return `name` with plain brackets and single spaces."""
+    return " ".join(normalize("NFKC", name).split())
+
+
+def find_header(top: list[str], given: dict[str, str | None]) -> Header:
+    """Return the first of the rows in `top` that names the most of our columns."""
+    rows = []
+    for separator in "\t;|,":
+        reader = csv.reader(
+            (f"{line}\n" for line in top), delimiter=separator, skipinitialspace=True
+        )
+        line = 1
+        with suppress(csv.Error):  # a cell without end is no header
+            for row in reader:
+                rows.append(Header([tidy(name) for name in row], line, reader.line_num, separator))
+                line = reader.line_num + 1
+
+    def merit(row: Header) -> tuple[int, int, int]:
+        named = sum(bool(candidates(row.names, role, given[role])) for role in USUAL_NAMES)
+        return named, min(3, sum(map(bool, row.names))), -row.line
+
+    return max(rows, key=merit, default=Header([], 1, 1, ","))
+
+
+def matching(names: list[str], pattern: str) -> list[int]:
+    """Return the positions of the names that match `pattern`."""
+    return [i for i, name in enumerate(names) if re.fullmatch(pattern, name)]
+
+
+def candidates(names: list[str], role: str, given: str | None) -> list[int]:
+    """Return the positions of the names that could be meant for `role`."""
+    if given is None:
+        patterns = [f"(?i){pattern}" for pattern in USUAL_NAMES[role]]
+        names = ["" if re.search(NOT_THE_PEAK, name) else name for name in names]
+    else:
+        patterns = [case + re.escape(tidy(str(given))) for case in ("", "(?i)")]
+    return next(filter(None, (matching(names, pattern) for pattern in patterns)), [])
+
+
+def find_columns(header: Header, given: dict[str, str | None]) -> dict[str, int]:
+    """Return the position of each column that we use."""
+    names, columns = header.names, dict[str, int]()
+    if len(names) == 1:
+        raise ValueError(
+            f"Line {header.line} is a single cell, {names[0][:60]!r}. Split it into columns, "
+            "with commas, semicolons or tabs between them and no quotes around whole lines."
+        )
+    for role in USUAL_NAMES:
+        found = candidates(names, role, given[role])
+        if not found:
+            raise ValueError(
+                f"Line {header.line} has no {given[role] or role!r} column, only "
+                f"{str(names)[:200]}. Say which it is with {role}='name', or add a row of names."
+            )
+        if len(found) > 1:
+            raise ValueError(
+                f"Columns {[names[i] for i in found]} could each be the {role}. "
+                f"Rename one, or choose with {role}={names[found[0]]!r}."
+            )
+        if found[0] in columns.values():
+            raise ValueError(f"Column {names[found[0]]!r} is used twice. Name another {role}.")
+        columns[role] = found[0]
+    return columns | {
+        role: i
+        for role, pattern in OPTIONAL_NAMES.items()
+        for i in matching(names, f"(?i){pattern}")
+        if i not in columns.values()
+    }
