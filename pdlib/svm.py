@@ -12,8 +12,8 @@ from pdlib._numerics.hinge import minimize_hinge
 def fit_svm(features: ArrayLike, y: ArrayLike, penalty: float) -> tuple[Vector, float]:
     """Return θ and b that minimize Σ max(0, 1 - y(θᵀφ + b)) + λ‖θ‖², for labels y = ±1.
 
-    An example's margin y(θᵀφ + b) is positive on the right side of the boundary. A margin of 1 or
-    more costs nothing, so only the other examples, the support vectors, decide where it lies.
+    An example's margin y(θᵀφ + b) is positive on the right side of the boundary. A margin above 1
+    costs nothing, so only the other examples, the support vectors, decide where it lies.
     `SVC(kernel="linear", C=1 / (2 * penalty))` solves the same problem.
 
     Examples
