@@ -74,17 +74,18 @@ def _newton(
     downhill: Vector,
 ) -> Vector:
     """Return (AᵀA + ridge·I)⁻¹·downhill for the rows A on the corner, by the smaller system."""
-    A = (
-        examples.take(corner, axis=0)
-        if examples.flags.c_contiguous
-        else examples.T.take(corner, axis=1).T
-    )
-    if len(A) >= len(downhill):
-        return _solve(A.T @ A, ridge, downhill)
-    if len(A) == 0:
+    if len(corner) == 0:
         return downhill / ridge
-    products = A @ A.T if kernel is None else kernel.take(corner, 0).take(corner, 1)
-    return (downhill - _solve(products, ridge, A @ downhill) @ A) / ridge
+    if kernel is not None and len(corner) < len(downhill):
+        m = len(kernel)
+        products, shares = kernel.take(m * corner[:, None] + corner), np.zeros(m)
+        shares[corner] = _solve(products, ridge, (examples @ downhill)[corner])
+        return (downhill - shares @ examples) / ridge
+    by_rows = examples.flags.c_contiguous
+    A = examples.take(corner, axis=0) if by_rows else examples.T.take(corner, axis=1).T
+    if len(corner) < len(downhill):
+        return (downhill - _solve(A @ A.T, ridge, A @ downhill) @ A) / ridge
+    return _solve(A.T @ A, ridge, downhill)
 
 
 def _solve(products: Matrix, ridge: float, right: Vector) -> Vector:
