@@ -181,10 +181,23 @@ def test_what_has_no_place_goes_to_the_end_and_is_named(student, capsys):
     student.install([source for source in NEW if source != DOUBLE and "double" not in source])
     student.add("aside = 3", "print(aside)")
     student.edit(DOUBLE, ANSWER)
-    assert student.update()[-3:] == ["## From your earlier copy", ANSWER, "print(aside)"]
+    assert student.update()[-5:] == [
+        "## From your earlier copy",
+        "*This followed “Exercise: twice”.*",
+        ANSWER,
+        "*This followed “A digression”.*",
+        "print(aside)",
+    ]
     report = capsys.readouterr().out
     assert "“print(aside)” could not be placed" in report and "uses aside" in report
     assert "“def double(x):” could not be placed" in report
+
+
+def test_a_lecturers_own_slide_stays_a_slide(student):
+    slide = new_markdown_cell("## Mine", metadata={"slideshow": {"slide_type": "slide"}})
+    student.add("slope = 1", slide)
+    assert student.update() == [*NEW[:6], "## Mine", *NEW[6:]]
+    assert nbformat.read(student.file, 4).cells[6].metadata.slideshow.slide_type == "slide"
 
 
 def test_an_answer_keeps_its_imports_and_helpers(student):
@@ -391,7 +404,8 @@ def test_the_released_lessons_update_to_the_current_ones(tmp_path, capsys, saved
         cells = editions.read((tmp_path / lesson.name).read_bytes()).cells
         own = {"My notes"} & {cell.source for cell in cells}
         assert bool(own) == (lesson.name in [file.name for file in RELEASED])
-        cells = [cell for cell in cells if cell.source not in {*own, "## From your earlier copy"}]
+        extra = "My notes", "## From your earlier copy", "*This followed"
+        cells = [cell for cell in cells if not cell.source.startswith(extra)]
         for cell, fresh in zip(cells, nbformat.read(lesson, 4).cells, strict=True):
             name = re.search(r"check\((\w+)\)$|$", fresh.source)[1]
             assert cell.source.endswith(answers.pop(name, fresh.source))

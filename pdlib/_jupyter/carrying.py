@@ -6,6 +6,7 @@ import re
 from copy import deepcopy
 from dataclasses import dataclass
 from difflib import get_close_matches
+from textwrap import shorten
 from typing import Literal
 
 from nbformat import NotebookNode
@@ -27,6 +28,7 @@ class Work:
     kind: Literal["answer", "added cell", "edited cell"]
     place: float
     label: str
+    under: str  # the heading that it followed
 
 
 def _tags(cell: NotebookNode) -> list[str]:
@@ -40,7 +42,7 @@ def _code(*cells: NotebookNode) -> list[ast.stmt]:
 
 def _heading(cell: NotebookNode) -> str | None:
     found = cell.cell_type == "markdown" and re.match(r"#+ +(.+)", cell.source)
-    return found[1].casefold() if found else None
+    return found[1] if found else None
 
 
 def _exercises(cells: list[NotebookNode]) -> dict[str, int]:
@@ -64,8 +66,9 @@ def _answer_cell(name: str, cells: list[NotebookNode], began: list[str | None]) 
 
 def _end_of_section(heading: str, lesson: list[NotebookNode]) -> float | None:
     starts = [(number, text) for number, cell in enumerate(lesson) if (text := _heading(cell))]
-    texts = [text for _, text in starts]
-    for match in get_close_matches(heading, texts, n=1, cutoff=0.8):
+    heading, texts = heading.casefold(), [text.casefold() for _, text in starts]
+    longer = [text for text in texts if heading in text]
+    for match in get_close_matches(heading, texts, n=1, cutoff=0.8) or longer:
         return [*(number for number, _ in starts), len(lesson)][texts.index(match) + 1] - 0.5
     return None
 
@@ -78,8 +81,6 @@ def _own_copy(cell: NotebookNode, replaced: NotebookNode | None) -> NotebookNode
         copy.id, copy.metadata = replaced.id, deepcopy(replaced.metadata)
     else:
         copy.metadata["tags"] = [tag for tag in _tags(cell) if tag != "exercise"]
-        if "slideshow" in copy.metadata:
-            copy.metadata["slideshow"] = {"slide_type": "skip"}
     if copy.cell_type == "code":  # with this tag, Run All goes on past an error in the cell
         copy.metadata["tags"] = sorted({*_tags(copy), "raises-exception"})
     return copy
@@ -95,16 +96,17 @@ def _find_work(
     settings = next((n for n, cell in enumerate(lesson) if "settings" in _tags(cell)), None)
     nowhere = len(lesson) + 0.5
     found: list[Work] = []
-    place = -0.5
+    place, under = -0.5, "The start"
     for number, (cell, original) in enumerate(zip(cells, began, strict=True)):
         twin = texts.index(original) if texts.count(original) == 1 else None
         twin = stubs[answers[number]] if number in answers else twin
-        from_course = original is not None or "slideshow" in cell.metadata
+        heading = _heading(cell) if original else None
+        under = heading or under
         if twin is not None:
             place = twin + 0.5
         elif settings is not None and "settings" in _tags(cell):
             place = settings + 0.5
-        elif from_course and (heading := _heading(cell)):
+        elif heading:
             place = _end_of_section(heading, lesson) or nowhere
             following = next((n for n in range(number + 1, len(cells)) if began[n]), -1)
             if following in answers:
@@ -112,10 +114,10 @@ def _find_work(
         if original == digest(cell.source) or not cell.source.strip():
             continue
 
-        first_line = cell.source.strip().splitlines()[0][:40]
-        work = Work(cell, "edited cell" if from_course else "added cell", place, f"“{first_line}”")
+        label = f"“{shorten(cell.source.strip().splitlines()[0], 50, placeholder='…')}”"
+        work = Work(cell, "edited cell" if original else "added cell", place, label, under)
         if number in answers:
-            work = Work(cell, "answer", stubs[answers[number]], answers[number])
+            work = Work(cell, "answer", stubs[answers[number]], answers[number], under)
         elif "exercise" in _tags(cell) and original:
             work.place = nowhere
         elif (
@@ -125,6 +127,8 @@ def _find_work(
         ):
             work.place = twin
         work.cell = _own_copy(cell, None if work.place % 1 else lesson[int(work.place)])
+        if original and work.place % 1:
+            work.cell.metadata["slideshow"] = {"slide_type": "skip"}
         found.append(work)
     return found
 
@@ -196,7 +200,7 @@ def _placing(work: Work, lesson: list[NotebookNode]) -> str | None:
         if given and asked and given != asked:
             return f"takes ({', '.join(given)}), and the exercise now passes ({', '.join(asked)})."
     if work.kind == "edited cell":
-        return "follows the new edition's own." if work.place % 1 else "stays as you edited it."
+        return "is kept as an extra cell." if work.place % 1 else "stays as you edited it."
     return None
 
 
@@ -214,8 +218,11 @@ def carry(copy: NotebookNode, name: str, lesson: NotebookNode) -> tuple[Notebook
     counts = [f"{kinds.count(k)} {k}{'s' * (kinds.count(k) > 1)}" for k in dict.fromkeys(kinds)]
     report = [f"Carried over: {', '.join(counts)}."] if found else []
     merged, imported = deepcopy(lesson), names.imports(*_code(*copy.cells))
-    merged.cells = []
+    merged.cells, under = [], None
     for _, cell, work in sorted(placed, key=lambda entry: entry[0]):
+        if work and work.place > len(lesson.cells) and work.under != under:
+            under = work.under
+            merged.cells.append(new_markdown_cell(f"*This followed “{under}”.*"))
         if work:
             notes = _placing(work, lesson.cells), _protect(work, lesson.cells)
             for note in filter(None, [*notes, _supply(work, merged.cells, imported)]):

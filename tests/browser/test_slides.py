@@ -149,6 +149,7 @@ def test_no_stray_key_changes_the_notebook(begin, page):
     keys = [*letters, *"dd00123", "Enter", "x", "Delete", "Backspace", "Shift+M", "Control+Shift+-"]
     press(page, "Space", "Space")
     shown.locator("h2").dblclick()
+    press(page, *["Tab", "x"] * 8, *["Shift+Tab", "x"] * 8)
     press(page, *keys, "Escape", "Alt+Enter", "Control+Shift+ArrowUp", "End", "PageUp")
     shown.get_by_role("slider").click()
     press(page, "x", *keys, "Escape")
@@ -182,6 +183,23 @@ def test_a_failing_cell_is_shown_and_the_place_is_kept(begin, page, screenshot):
     expect(page.locator("#pdlib-status")).to_be_empty()
     run_lesson(page)
     expect(shown.locator(".jp-OutputArea")).to_have_text("21.0")
+
+
+def test_an_endless_cell_and_a_dead_kernel_do_not_end_the_talk(begin, page):
+    endless = "print('started', flush=True)\nwhile True: pass"
+    shown = begin("endless.ipynb", [TALK[0], ("fragment", endless), ("fragment", "6 * 7")])
+    press(page, "Space", "Shift+R")
+    expect(shown.locator(".jp-OutputArea")).to_contain_text("started")
+    press(page, "i")
+    expect(shown.last).to_contain_text("KeyboardInterrupt")
+
+    shown.last.locator(".cm-content").fill("import os; os._exit(1)")
+    press(page, "Shift+Enter")
+    page.locator(".jp-Dialog .jp-mod-accept").click()
+    expect(page.locator("#pdlib-status")).not_to_contain_text("Running")
+    shown.last.locator(".cm-content").fill("pass")
+    press(page, "PageDown", "Shift+R")
+    expect(shown.last.locator(".jp-OutputArea")).to_contain_text("42")
 
 
 def test_next_opens_a_released_lesson_and_a_reload_keeps_the_place(begin, page, presenting_lab):
