@@ -4,6 +4,7 @@ import os
 import re
 from collections import Counter
 from copy import deepcopy
+from subprocess import DEVNULL
 from typing import Any
 
 from nbclient import NotebookClient
@@ -45,7 +46,7 @@ def execute(cells: list[Cell]) -> list[Cell]:
     client = NotebookClient(
         notebook, record_timing=False, store_widget_state=False, coalesce_streams=True
     )
-    client.execute(cwd=NOTEBOOKS, env=os.environ | {"TQDM_DISABLE": "1"})
+    client.execute(cwd=NOTEBOOKS, env=os.environ | {"TQDM_DISABLE": "1"}, stderr=DEVNULL)
     keep_pictures(notebook)
     done = deepcopy(cells)
     for cell, ran in zip(done, notebook.cells, strict=True):
