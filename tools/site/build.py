@@ -18,7 +18,6 @@ from pdlib.classroom.exercises import EXERCISES
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
-SITE = ROOT / "site"
 LESSONS = sorted(ROOT.glob("notebooks/*.ipynb"))
 # The site carries its own copies of these, so that it needs no other host.
 VENDORED = {
@@ -74,31 +73,25 @@ def stage(source: Path) -> None:
         nbformat.write(as_page(lesson), source / "notebooks" / lesson.name)
 
 
-def write_decks() -> None:
+def write_decks(site: Path) -> None:
     exporter = HTMLExporter(
         template_file=str(HERE / "deck.html.j2"), exclude_anchor_links=True, theme="light"
     )
     resources = {"code_style": HtmlFormatter().get_style_defs(".highlight")}
     for lesson in LESSONS:
         html, _ = exporter.from_filename(str(lesson), dict(resources))
-        deck = SITE / "notebooks" / f"{lesson.stem}.slides.html"
+        deck = site / "notebooks" / f"{lesson.stem}.slides.html"
         deck.write_text(html.replace('.ipynb"', '.slides.html"'), "utf-8")
 
 
-def main() -> None:
-    shutil.rmtree(SITE, ignore_errors=True)
+def main(site: Path) -> None:
     with TemporaryDirectory() as scratch:
         source = Path(scratch, "source")
         stage(source)
         options = ["-q", "--fail-on-warning", "-c", HERE, "-d", Path(scratch, "doctrees")]
         if build_main([*map(str, options), str(source), str(Path(scratch, "html"))]):
             sys.exit("The book has warnings or errors.")
-        shutil.copytree(Path(scratch, "html"), SITE)
-    vendor(SITE / "_static")
-    write_decks()
-    (SITE / ".nojekyll").touch()  # or GitHub Pages hides _static
-    print(f"Open {SITE / 'index.html'}")
-
-
-if __name__ == "__main__":
-    main()
+        shutil.copytree(Path(scratch, "html"), site, dirs_exist_ok=True)
+    vendor(site / "_static")
+    write_decks(site)
+    (site / ".nojekyll").touch()  # or GitHub Pages hides _static

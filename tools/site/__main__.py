@@ -1,0 +1,31 @@
+"""Build the web book, its decks, handouts and downloads. Run it with `make site`."""
+
+import argparse
+from pathlib import Path
+
+from tools.site import downloads
+from tools.site.address import git_remote, locate
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m tools.site", description=__doc__)
+    parser.add_argument("--url", default="", help="the site's address; default: GitHub Pages")
+    parser.add_argument("--out", type=Path, default="site", help="default: site")
+    parser.add_argument("--downloads-only", action="store_true", help="the wheel and notebooks")
+    arguments = parser.parse_args()
+    try:
+        address = locate(arguments.url, git_remote(downloads.ROOT))
+    except ValueError as error:
+        parser.error(str(error))
+
+    site = arguments.out.resolve()
+    downloads.write(site / "downloads", address)
+    if not arguments.downloads_only:
+        from tools.site import build  # the downloads need neither Sphinx nor a browser
+
+        build.main(site)
+    print(f"Built {site} for {address.url or 'no address. To give one: make site URL=https://…'}")
+
+
+if __name__ == "__main__":
+    main()
