@@ -40,8 +40,9 @@ check: $(call needs,check) ## Run ruff and mypy
 notebooks: $(call needs,course) ## Build notebooks/ from notebooks/source/ (ONLY=03 for one)
 	OMP_NUM_THREADS=1 $(RUN) -m tools.lessons $(ONLY)
 
-site: $(call needs,site) ## Build the web book in site/ (needs npm)
-	$(RUN) tools/site/build.py
+site: $(call needs,site) ## Build the web book in site/, to publish at URL=… (needs npm and chromium)
+	rm -rf site
+	$(RUN) -m tools.site --url "$(URL)"
 
 benchmark: $(call needs,benchmark) ## Time pdlib beside its peers
 	$(RUN) -m tools.benchmark $(ARGS)
