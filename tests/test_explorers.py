@@ -34,7 +34,7 @@ from pdlib.classroom import Control, Explorer
 from pdlib.classroom.exercises.common import workdays
 from pdlib.classroom.explorers.scene import Scene
 
-NAMES = [name.removeprefix("explore_") for name in classroom.explorers.__all__]
+NAMES = [name.removeprefix("explore_") for name in classroom.__all__ if "explore_" in name]
 each_explorer = pytest.mark.parametrize("name", NAMES)
 
 
@@ -224,7 +224,7 @@ def test_descent_runs_from_too_slow_through_overshooting_to_diverging(rows):
         assert np.allclose(live.moving[1].get_xydata(), path)
     live.move(rate=live.controls["rate"].start, steps=4)
     (theta,) = drawn(live, "θ now").get_xydata()
-    assert np.array_equal(drawn(live, "steps from (0, 0)").get_xydata()[-1], theta)
+    assert np.array_equal(drawn(live, "steps").get_xydata()[-1], theta)
     across, up = drawn(live, "the line now").get_data()
     assert np.allclose(up, theta[0] + theta[1] * (across - x.mean()) / x.std())
     lines = [path[-1], (intercept, slope)]

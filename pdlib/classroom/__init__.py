@@ -2,19 +2,16 @@
 
 from pdlib.classroom.checking import check, hint, solution
 from pdlib.classroom.exercise import Exercise
-from pdlib.classroom.explorers import (
-    explore_boundary,
+from pdlib.classroom.explorers.classes import explore_boundary, explore_lift, explore_margin
+from pdlib.classroom.explorers.curves import (
     explore_degree,
-    explore_descent,
     explore_kernel,
-    explore_lift,
-    explore_line,
-    explore_margin,
     explore_penalty,
     explore_rbf,
     explore_sample,
     explore_split,
 )
+from pdlib.classroom.explorers.lines import explore_descent, explore_line
 from pdlib.classroom.live import Control, Explorer
 from pdlib.classroom.scoreboard import earlier_scores
 

@@ -11,8 +11,8 @@ from nbformat.v4 import new_code_cell, new_notebook
 from PIL import Image
 from playwright.sync_api import expect
 
+from pdlib import classroom
 from pdlib._jupyter.saving import WIDGET
-from pdlib.classroom import explorers
 
 SETUP = """import gc, ipywidgets, numpy as np
 from sklearn.datasets import make_blobs
@@ -28,7 +28,8 @@ ARGUMENTS = {
     "explore_lift": "",
     "explore_sample": "lambda x: np.sin(2 * np.pi * x)",
 }
-CALLS = [f"{name}({ARGUMENTS.get(name, 'X, y')})" for name in explorers.__all__]
+NAMES = [name for name in classroom.__all__ if "explore_" in name]
+CALLS = [f"{name}({ARGUMENTS.get(name, 'X, y')})" for name in NAMES]
 OWN = """import matplotlib.pyplot as plt
 figure, ax = plt.subplots()
 (curve,) = ax.plot([0, 1], [0, 1])

@@ -15,8 +15,9 @@ from pdlib.classroom.explorers.parts import (
 )
 from pdlib.classroom.explorers.scene import Scene, examples
 from pdlib.classroom.live import Control, Explorer
+from pdlib.plots.diagrams import plot_descent
 from pdlib.plots.fits import plot_data
-from pdlib.plots.style import GREEN, INK, PINK, padded
+from pdlib.plots.style import DATA, INK, padded
 
 STEPS = 30
 
@@ -34,10 +35,8 @@ def _draw_bowl(ax: Axes, x: Vector, y: Vector, heights: ArrayLike, slopes: Array
     # The error above the lowest, whose root grows evenly with the distance from the best line.
     shift, tilt = height - best_height, slope - best_slope
     root = np.hypot(shift + tilt * x.mean(), tilt * x.std())
-    ax.contour(
-        height, slope, root, np.linspace(0, root.max(), 10)[1:-1], colors=GREEN, linewidths=1
-    )
-    ax.plot([], [], color=GREEN, lw=1, label="equal error")
+    ax.contour(height, slope, root, np.linspace(0, root.max(), 10)[1:-1], colors=DATA, linewidths=1)
+    ax.plot([], [], color=DATA, lw=1, label="equal loss")
 
 
 def explore_line(X: ArrayLike, y: ArrayLike) -> Explorer:
@@ -86,12 +85,10 @@ def explore_descent(X: ArrayLike, y: ArrayLike) -> Explorer:
     ax.set(xlim=ends, ylim=padded([0, 2 * best[0], *targets], 0.06))
     (line,) = ax.plot([], [], color=INK, label="the line now")
 
-    reach = 1.25 * (np.linalg.norm(best) or 1)
-    _draw_bowl(bowl, x, targets, *(best[:, None] + reach * np.linspace(-1, 1, 81)))
-    bowl.set(xlabel="intercept", ylabel="standardized slope", aspect="equal", autoscale_on=False)
-    bowl.plot(*best, "+", color=GREEN, ms=16, mew=2, label="lowest error")
-    (path,) = bowl.plot([], [], "o-", color=PINK, lw=1.2, ms=6, label="steps from (0, 0)")
-    (here,) = bowl.plot([], [], "o", color=INK, ms=9, label="θ now")
+    plot_descent(features, targets, [[0, 0]], ax=bowl).set_aspect("equal")
+    (path,) = (each for each in bowl.lines if each.get_label() == "steps")
+    reach = np.ptp(bowl.get_xlim()) / 2
+    (here,) = bowl.plot([], [], "o", color=INK, ms=8, label="θ now")
     numbers = [bowl.text(0, 0, step, ha="center", size=11, clip_on=True) for step in "012345"]
     add_legend(figure)
 
