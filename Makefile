@@ -55,7 +55,7 @@ benchmark: $(call needs,benchmark) ## Time pdlib beside its peers
 	.venv/bin/python -m pip install --quiet --disable-pip-version-check uv
 
 # One install serves the lessons and the tests. Other targets add their extra of pyproject.toml.
-.venv/has-course: EXTRAS = present,test
+.venv/has-course: EXTRAS = test
 .venv/has-%: pyproject.toml constraints.txt | .venv/bin/uv
 	.venv/bin/uv pip install --quiet --python .venv/bin/python -c constraints.txt -e '.[$(or $(EXTRAS),$*)]'
 	@touch $@
