@@ -176,7 +176,7 @@ def test_three_sliders_are_long_and_fit_on_a_slide(presenting_lab, page, screens
         f"{SETUP}\nexplore_kernel(X, y)", metadata={"jupyter": {"source_hidden": True}}
     )
     open_new(presenting_lab, page, f"slide{size[0]}.ipynb", [cell])
-    expect(page.locator("body")).to_have_attribute("data-jp-deck-mode", "presenting")
+    expect(page.locator("body.pdlib-presenting")).to_be_attached()
     output = page.locator(".jp-OutputArea")
     nudge(output)
     screenshot(f"explorer-slide-{size[0]}")
