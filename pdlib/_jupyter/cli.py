@@ -6,6 +6,7 @@ import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from pdlib._jupyter import copies
 from pdlib._jupyter.presenting import choose_slides
@@ -38,6 +39,28 @@ def update(arguments: argparse.Namespace) -> None:
         sys.exit("\n".join(problems))
 
 
+def grade(arguments: argparse.Namespace) -> None:
+    if not (arguments.seconds > 0 and arguments.megabytes >= 500 and (arguments.seed or 0) >= 0):
+        sys.exit("--seconds must be above 0, --megabytes at least 500, and --seed 0 or more.")
+    stdout: Any = sys.stdout
+    stdout.reconfigure(errors="replace")  # on Windows, a redirected λ cannot be encoded
+    from pdlib.classroom.grading import command  # it loads scikit-learn, which `start` must not
+
+    try:
+        command.grade(
+            arguments.folder.expanduser(),
+            arguments.out.expanduser(),
+            arguments.exercises and arguments.exercises.expanduser(),
+            arguments.seed,
+            arguments.seconds,
+            arguments.megabytes,
+        )
+    except command.CannotGrade as reason:
+        sys.exit(str(reason))
+    except KeyboardInterrupt:
+        sys.exit("Stopped. No grades were written.")
+
+
 def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="pdlib", description="Take or teach the course.")
     commands = parser.add_subparsers(required=True)
@@ -55,6 +78,17 @@ def main(argv: list[str] | None = None) -> None:
     about = "Bring in newer editions of the lessons, with your work. The old files are kept."
     command = commands.add_parser("update", help=about, description=about, parents=[in_folder])
     command.set_defaults(run=update)
+
+    about = "Grade every notebook under a folder. This runs students' code, and is no sandbox."
+    command = commands.add_parser("grade", help=about, description=about)
+    add = command.add_argument
+    add("folder", type=Path, help="the submissions, in subfolders too")
+    add("--out", type=Path, default="grades.csv", help="a new file; default: grades.csv")
+    add("--exercises", type=Path, metavar="FILE", help="a Python file of your own exercises")
+    add("--seed", type=int, help="repeat an earlier run; default: a fresh seed")
+    add("--seconds", type=float, default=60, help="processor time for one exercise; default: 60")
+    add("--megabytes", type=float, default=2000, help="memory for one submission; default: 2000")
+    command.set_defaults(run=grade)
 
     arguments = parser.parse_args(argv)
     arguments.run(arguments)

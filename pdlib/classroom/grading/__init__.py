@@ -1,0 +1,1 @@
+"""`pdlib grade`: check the exercises in a folder of students' notebooks."""

@@ -1,0 +1,66 @@
+"""Which exercises a notebook is graded on, whatever its file is called."""
+
+import inspect
+import re
+import runpy
+from collections.abc import Collection
+from functools import cache
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from pdlib._jupyter import copies, editions
+from pdlib.classroom.exercise import Exercise
+from pdlib.classroom.exercises import EXERCISES
+
+CHECKED = re.compile(r"(?m)^(?:assert +)?check\( *(\w+) *\)")
+DEFINED = re.compile(r"(?m)^(?:def +|(?=\w+ *= *lambda\b))(\w+)")
+
+
+def private_exercises(file: Path | None) -> dict[str, Exercise]:
+    """Run an instructor's file, and return what its list `EXERCISES` holds."""
+    if file is None:
+        return {}
+    found = runpy.run_path(str(file)).get("EXERCISES")
+    if not isinstance(found, list | tuple) or {type(each) for each in found} != {Exercise}:
+        raise ValueError("it must define a list, EXERCISES = [Exercise(...), ...]")
+    named = {each.name: each for each in found}
+    if len(named) < len(found) or "<lambda>" in named:
+        raise ValueError("each solution must be a def with a name of its own")
+    return named
+
+
+def code_cells(notebook: NotebookNode) -> list[str]:
+    return [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def _digests(notebook: NotebookNode) -> set[str]:
+    return {editions.digest(cell.source) for cell in notebook.cells}
+
+
+def _first_stub(exercise: Exercise) -> str:
+    arguments = ", ".join(inspect.signature(exercise.solution).parameters)
+    return f"def {exercise.name}({arguments}):\n    ...\n\n\ncheck({exercise.name})"
+
+
+@cache
+def _editions() -> list[tuple[set[str], list[str]]]:
+    """Return the digests of the cells, and the exercises, of each lesson in each known edition."""
+    known = []
+    for path in copies.lessons():
+        lesson = editions.read(path.read_bytes())
+        known.append((_digests(lesson), CHECKED.findall("\n".join(code_cells(lesson)))))
+    stubs = {editions.digest(_first_stub(each)): name for name, each in EXERCISES.items()}
+    for cells in map(str.split, editions.NUMBERED.values()):
+        known.append((set(cells), [stubs[cell] for cell in cells if cell in stubs]))
+    return known
+
+
+def assigned(notebook: NotebookNode, private: Collection[str]) -> list[str]:
+    """Name the exercises of `notebook`, with those that the student has deleted from a lesson."""
+    cells, code = _digests(notebook), "\n".join(code_cells(notebook))
+    edition, names = max(_editions(), key=lambda it: len(it[0] & cells) / len(it[0] | cells))
+    if len(edition & cells) < len(edition) / 4:  # it is no lesson, or little of one is left
+        names = [] if private else DEFINED.findall(code)
+    names = [name for name in [*names, *CHECKED.findall(code)] if name in EXERCISES]
+    return list(dict.fromkeys([*names, *private]))

@@ -1,0 +1,255 @@
+"""`pdlib grade` gives each answer its own verdict, whatever else a submission holds."""
+
+import csv
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from copy import deepcopy
+from pathlib import Path
+
+import nbformat
+import psutil
+import pytest
+from lessons import LESSONS
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook, new_output
+
+from pdlib._jupyter import cli
+from pdlib.classroom.checking import solution_text
+from pdlib.classroom.exercises import EXERCISES
+from pdlib.classroom.grading import workers
+
+TESTS = Path(__file__).parent
+RELEASED = {path.name: nbformat.read(path, 4) for path in sorted(TESTS.glob("released/*.ipynb"))}
+DOC = (TESTS.parent / "docs" / "grading.md").read_text("utf-8")
+HOMEWORK, ATTEMPT, EXPLORER, *_ = re.findall(r"(?s)```python\n(.*?)```", DOC)
+HEAD = "def mean_squared_error(p, y):\n    "
+RIGHT = HEAD + "return ((p - y) ** 2).mean()"
+OTHER = "def our_penalty(their_lambda, m):\n    return m * their_lambda / 2"
+
+
+def save(path, notebook):
+    if isinstance(notebook, list):
+        notebook = new_notebook(cells=[new_code_cell(source) for source in notebook])
+    path.parent.mkdir(parents=True, exist_ok=True)
+    nbformat.write(notebook, path)
+
+
+def grade(folder, *options):
+    out = folder / "grades.csv"
+    out.unlink(missing_ok=True)
+    cli.main(["grade", str(folder), "--out", str(out), *map(str, options)])
+    with out.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def stubs(notebook):
+    cells = [cell for cell in notebook.cells if "exercise" in cell.metadata.get("tags", [])]
+    return {re.search(r"check\((\w+)\)$", cell.source)[1]: cell for cell in cells}
+
+
+@pytest.mark.parametrize("edition", [RELEASED, LESSONS], ids=["released", "current"])
+def test_every_lesson_is_graded_on_its_own_exercises_under_any_name(edition, tmp_path):
+    expected = []
+    for number, lesson in enumerate(each for each in edition.values() if stubs(each)):
+        solved, deleted = deepcopy(lesson), deepcopy(lesson)
+        for name, cell in stubs(solved).items():
+            cell.source = solution_text(EXERCISES[name])
+        deleted.cells = [cell for cell in lesson.cells if cell not in stubs(lesson).values()]
+        for kind, notebook in {"blank": lesson, "deleted": deleted, "solved": solved}.items():
+            save(tmp_path / (file := f"{number}/{kind}.ipynb"), notebook)
+            status = "correct" if kind == "solved" else "not attempted"
+            expected += [(file, name, status) for name in stubs(lesson)]
+    assert [tuple(row.values())[:3] for row in grade(tmp_path)] == expected
+
+
+USES_K = HEAD + "return ((p - y) ** k).mean()"
+USES_HELPER = HEAD + "return square(p - y).mean()"
+SQUARE = "def square(x):\n    return x**2"
+FINE = {
+    "helper above": [SQUARE, USES_HELPER],
+    "helper below": [USES_HELPER, SQUARE],
+    "helper replaced later": [SQUARE, USES_HELPER, "def square(x):\n    return x"],
+    "data rebuilt by each Part": ["k = 1", "k = 2", USES_K, "k = 3"],
+    "data built in steps": ["s = set()\nfor i in 1, 2:\n    s.add(i)\nk = len(s)", USES_K],
+    "import below": ["k = math.isqrt(4)", USES_K, "import math"],
+    "star import": ["from numpy import *", USES_HELPER],
+    "class": ["class A:\n    def f(self):\n        return two", "two = 2\nk = A().f()", USES_K],
+    "decorator": [
+        "from functools import cache",
+        f"@cache\ndef f():\n    return 2\nk = f()\n{USES_K}",
+    ],
+    "submodules": ["import xml.dom.minidom", "import xml.sax", "k = xml.dom.minidom and 2", USES_K],
+    "attribute": [SQUARE, "square.power = 2", "k = square.power", USES_K],
+    "lambda": ["mean_squared_error = lambda p, y: ((p - y) ** 2).mean()"],
+    "second attempt": [HEAD + "return 0", RIGHT],
+    "stub left below": [RIGHT, HEAD + "..."],
+    "name reused": [RIGHT, "def mean_squared_error(x):\n    return x", "mean_squared_error = 3"],
+    "magics": ["%pip install x\nfiles = !ls\n%time k = 2\nk?", f"%%time\n{USES_K}"],
+    "not Python": [RIGHT, f"%%writefile a.py\n{HEAD}return 0"],
+    "stray key": ["from numpy import (\n    square,\n)\nsetup_notebook()]", USES_HELPER],
+    "trouble elsewhere": ["while True: pass", "input()", f"1 / 0\n{RIGHT}\nraise SystemExit"],
+    "flood": [HEAD + "print('λ' * 10**7); display(p)\n    return ((p - y) ** 2).mean()"],
+    "writes a file": [HEAD + "open('litter', 'w').close()\n    return ((p - y) ** 2).mean()"],
+}
+FAULTY = {
+    "own check": (["check = print", HEAD + "return sum((p - y) ** 2)"], "wrong", "is the sum"),
+    "half filled": ([HEAD + "misses = ...\n    return misses**2"], "wrong", "still has a ..."),
+    "syntax": ([HEAD + "return (p"], "error", "SyntaxError"),
+    "exception": ([HEAD + "return p[99]"], "error", "return p[99] IndexError"),
+    "broken data": (["k = 1 / 0", USES_K], "error", "Line 1 of code cell 1 failed"),
+    "input": ([HEAD + "return input()"], "error", "EOFError"),
+    "exit": (["import sys", HEAD + "sys.exit()"], "error", "SystemExit"),
+    "crash": (["import os", HEAD + "os._exit(0)"], "error", "ended or crashed"),
+    "loop": ([HEAD + "while True: print(p)"], "error", "limit of 2 seconds"),
+    "loop in data": (["k = 0\nwhile True: k += 1", USES_K], "error", "limit of 2 seconds"),
+    "sleep": (["import time", HEAD + "time.sleep(999)"], "error", "limit of 2 seconds"),
+    "memory": (["import time", HEAD + "x = b'x' * 5 * 10**8; time.sleep(99)"], "error", "500 MB"),
+}
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("class")
+    for case, cells in (FINE | {case: it[0] for case, it in FAULTY.items()}).items():
+        save(folder / f"{case}.ipynb", [*cells, "check(mean_squared_error)", OTHER])
+    rows = grade(folder, "--seconds", 2, "--megabytes", 500)
+    assert not (folder / "litter").exists() and not Path("litter").exists()
+    return {(row["file"].removesuffix(".ipynb"), row["exercise"]): row for row in rows}
+
+
+@pytest.mark.parametrize("case", FINE)
+def test_a_right_answer_is_correct_in_any_surroundings(graded, case):
+    assert graded[case, "mean_squared_error"]["status"] == "correct"
+
+
+@pytest.mark.parametrize("case", FAULTY)
+def test_a_fault_costs_one_exercise(graded, case):
+    row, (_, status, phrase) = graded[case, "mean_squared_error"], FAULTY[case]
+    assert row["status"] == status and phrase in row["feedback"]
+    assert graded[case, "our_penalty"]["status"] == "correct"
+
+
+def test_processes_started_as_on_macos_and_windows(tmp_path, monkeypatch):
+    monkeypatch.setattr(workers, "START", "spawn")
+    save(tmp_path / "a.ipynb", [HEAD + "while True: pass", OTHER])
+    assert [row["status"] for row in grade(tmp_path, "--seconds", 1)] == ["error", "correct"]
+
+
+def test_seeds_are_fresh_and_can_be_repeated_and_outputs_are_ignored(tmp_path, capsys):
+    p, y = EXERCISES["mean_squared_error"].cases()[0]
+    cell = new_code_cell(HEAD + f"return {((p - y) ** 2).mean()}")
+    cell.outputs = [new_output("stream", text="✓ mean_squared_error: correct.")]
+    save(tmp_path / "a.ipynb", new_notebook(cells=[cell]))
+    first = grade(tmp_path)
+    seed = re.search(r"--seed (\d+)", capsys.readouterr().out)[1]
+    assert first[0]["status"] == "wrong"
+    assert grade(tmp_path) != first == grade(tmp_path, "--seed", seed)
+
+
+def test_the_tally_counts_each_mistake(tmp_path, capsys):
+    lost = "def loss_gradient(F, y, t):\n    return F.T @ (F @ t - y)"
+    for name, source in {"a": lost, "b": lost, "c": lost + " * 2"}.items():
+        save(tmp_path / f"{name}.ipynb", [source])
+    grade(tmp_path)
+    assert "loss_gradient: 1 correct, 2 wrong\n    2  You lost the 2" in capsys.readouterr().out
+
+
+def test_every_file_gets_a_row_but_copies_do_not(tmp_path):
+    for name in ".ipynb_checkpoints/a", "a.before-update", "a.before-update-2", "._a", "a":
+        save(tmp_path / f"{name}.ipynb", [RIGHT])
+    save(tmp_path / "b.ipynb.json", [RIGHT])
+    save(tmp_path / "c.ipynb", ["1 + 1"])
+    for number, junk in enumerate([b"", b"\xff\x00", b"[]", b"{}", b'{"cells": [{}]}']):
+        (tmp_path / f"junk{number}.ipynb").write_bytes(junk)
+    statuses = [row["status"] for row in grade(tmp_path)]
+    assert statuses == ["correct", "correct", "not attempted", *["error"] * 5]
+
+
+def test_names_and_feedback_stay_text(tmp_path):
+    save(tmp_path / "=1+1,Zoë.ipynb", [HEAD + r"raise ValueError('a\n=1;@b' + 'c' * 10**6)"])
+    (row,) = grade(tmp_path)
+    assert row["file"] == "'=1+1,Zoë.ipynb"
+    assert "ValueError: a =1;'@b" in row["feedback"] and len(row["feedback"]) < 1100
+
+
+def test_an_existing_table_is_kept_and_bad_arguments_are_explained(tmp_path):
+    out = tmp_path / "grades.csv"
+    out.write_text("adjusted by the teacher")
+    save(tmp_path / "class" / "a.ipynb", [RIGHT])
+    (tmp_path / "empty").mkdir()
+    for folder, options, phrase in [
+        ("class", [], "exists already"),
+        ("class", ["--out", str(tmp_path / "no" / "a.csv")], "Cannot write"),
+        ("class", ["--seconds", "0"], "above 0"),
+        ("empty", [], "no notebooks"),
+        ("missing", [], "not a folder"),
+    ]:
+        with pytest.raises(SystemExit, match=phrase):
+            cli.main(["grade", str(tmp_path / folder), "--out", str(out), *options])
+    assert out.read_text() == "adjusted by the teacher"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends a signal to a process group")
+def test_ctrl_c_leaves_no_table_process_or_scratch_folder(tmp_path):
+    note = tmp_path / "running"
+    report = f"Path({str(note)!r}).write_text(f'{{os.getpid()}} {{os.getcwd()}}')"
+    cells = ["import os\nfrom pathlib import Path", f"{HEAD}{report}\n    while True: pass"]
+    save(tmp_path / "a.ipynb", cells)
+    command = [sys.executable, "-m", "pdlib", "grade", "."]
+    run = subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, start_new_session=True)
+    while run.poll() is None and not (note.exists() and note.read_text()):
+        time.sleep(0.1)
+    os.killpg(run.pid, signal.SIGINT)
+    said = run.communicate(timeout=30)[1]
+    assert b"No grades were written" in said and b"Traceback" not in said
+    pid, scratch = note.read_text().split(" ", 1)
+    assert not psutil.pid_exists(int(pid)) and not Path(scratch).exists()
+    assert not (tmp_path / "grades.csv").exists()
+
+
+def test_the_documented_private_exercise_is_graded(tmp_path):
+    (private := tmp_path / "homework.py").write_text(HOMEWORK, "utf-8")
+    head = "def mean_absolute_error(p, y):\n    return "
+    save(tmp_path / "a.ipynb", [head + "abs(p - y).mean()", "def scale(x): ..."])
+    save(tmp_path / "b.ipynb", [head + "abs((p - y).mean())"])
+    save(tmp_path / "c.ipynb", [])
+    rows = grade(tmp_path, "--exercises", private)
+    assert [row["status"] for row in rows] == ["correct", "wrong", "not attempted"]
+    assert rows[1]["feedback"] == "The misses cancel. Take abs first."
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "phrase"),
+    [
+        ("EXERCISES", "exercises", "must define a list"),
+        ("[absolute]", "[absolute, absolute]", "name of its own"),
+        ("import numpy as np", "import numpy as", "SyntaxError"),
+        ("np.mean(abs(", "np.maen(abs(", "your own solution fails"),
+    ],
+)
+def test_a_faulty_private_file_is_not_charged_to_the_class(tmp_path, old, new, phrase):
+    (private := tmp_path / "homework.py").write_text(HOMEWORK.replace(old, new), "utf-8")
+    save(tmp_path / "a.ipynb", [RIGHT])
+    with pytest.raises(SystemExit, match=phrase):
+        grade(tmp_path, "--exercises", private)
+
+
+def test_the_documented_examples_work_in_a_notebook():
+    helps = "from pdlib.classroom import hint, solution\nhint(absolute)\nsolution(absolute)"
+    notebook = new_notebook(cells=list(map(new_code_cell, [HOMEWORK, ATTEMPT, helps, EXPLORER])))
+    _, attempt, helped, explorer = NotebookClient(notebook, coalesce_streams=True).execute().cells
+    (reply,) = attempt.outputs
+    assert f"```text\n{reply.text}```" in DOC
+    assert "Take abs" in helped.outputs[0].text and "np.mean(abs(" in helped.outputs[0].text
+    sliders, picture = (output.data for output in explorer.outputs)
+    assert "application/vnd.jupyter.widget-view+json" in sliders
+    assert "image/png" in picture and "half its height at x = 0.59" in picture["text/plain"]
+
+
+def test_the_command_line_loads_no_heavy_library():
+    code = "import sys, pdlib._jupyter.cli; sys.exit('sklearn' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)
