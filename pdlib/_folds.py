@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from sklearn import model_selection
-from sklearn.utils import _safe_indexing as take_rows  # documented as public, despite its name
-from sklearn.utils import get_tags
+from sklearn.utils import _safe_indexing, get_tags  # both are documented as public
 
 from pdlib import _checks
 
@@ -50,11 +49,11 @@ def make_folds(
     return folds
 
 
-def split(model: Any, X: Any, train: Rows, held: Rows) -> list[Any]:
-    """Return the two parts of `X`. Of a precomputed kernel, both keep the training columns."""
-    parts = [X[rows] if type(X) is np.ndarray else take_rows(X, rows) for rows in (train, held)]
+def take_rows(model: Any, X: Any, rows: Rows, train: Rows) -> Any:
+    """Return those `rows` of `X`. A precomputed kernel also keeps only its `train` columns."""
+    part = X.take(rows, axis=0) if type(X) is np.ndarray else _safe_indexing(X, rows)
     if not get_tags(model).input_tags.pairwise:
-        return parts
+        return part
     if X.shape[0] != X.shape[1]:
         raise ValueError(f"A precomputed kernel must be square, but X has shape {X.shape}.")
-    return [take_rows(part, train, axis=1) for part in parts]
+    return _safe_indexing(part, train, axis=1)

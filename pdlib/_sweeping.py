@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -37,7 +38,8 @@ def examples(model: Any, X: Any, y: Any) -> tuple[Any, Any]:
         X = _checks.matrix(X)
         return X, _checks.targets(targets, len(X))
     if not hasattr(X, "shape") and not any(isinstance(row, str) for row in X):
-        X = np.asarray(X)
+        with suppress(ValueError):  # rows of different lengths, such as words, stay a list
+            X = np.asarray(X)
     if getattr(X, "ndim", None) == 1 and X.dtype.kind in "biuf":  # texts stay as they are
         X = _checks.matrix(X)
     _checks.same_length(X.shape[0] if hasattr(X, "shape") else len(X), len(targets))
@@ -94,16 +96,19 @@ def run(jobs: list[Any], n_jobs: int | None) -> list[Matrix]:
         return Parallel(n_jobs)(iter(watched))
 
 
-def mean_error(fitted: Any, X: Any, y: Any) -> Vector:
-    """Return the error rate or the mean squared error, once for each value that was fitted."""
-    with np.errstate(over="ignore", invalid="ignore"):
-        predictions = np.asarray(fitted.predict(X)).reshape(y.size, -1)
-        if is_classifier(fitted):
-            return np.mean(predictions != y.reshape(-1, 1), axis=0)
-        misses = predictions - y.reshape(-1, 1)
-        errors = np.einsum("ij,ij->j", misses, misses) / y.size
-    # In our own fits, NaN is ∞ - ∞ from an overflow.
-    return np.where(np.isnan(errors), np.inf, errors) if type(fitted) in OURS else errors
+def losses(fitted: Any, X: Any, y: Any) -> Matrix:
+    """Return each row's squared error or mistake, with a column for each value that was fitted."""
+    predictions = np.asarray(fitted.predict(X))
+    if type(fitted) not in OURS:
+        predictions = predictions.reshape(y.shape)
+        each = predictions != y if is_classifier(fitted) else (predictions - y) ** 2
+        return each.reshape(len(y), -1).mean(axis=1, keepdims=True)
+    squares = predictions.reshape(len(y), -1)
+    with np.errstate(over="ignore"):
+        squares -= y[:, None]
+        squares *= squares
+    squares[np.isnan(squares)] = np.inf  # ∞ - ∞, from an overflow
+    return squares
 
 
 def standard_error(errors: Matrix) -> Vector:

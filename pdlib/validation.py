@@ -13,7 +13,7 @@ from sklearn.utils.parallel import delayed
 
 from pdlib import _checks, _sweeping
 from pdlib._checks import Matrix, Vector
-from pdlib._folds import Rows, make_folds, split
+from pdlib._folds import Rows, make_folds, take_rows
 from pdlib._numerics.leverage import residuals_and_leverage
 
 __all__ = ["Rows", "leave_one_out", "make_folds", "sweep"]
@@ -94,11 +94,10 @@ def sweep(
 
 def _errors(model: Any, X: Any, y: Any, train: Rows, held: Rows) -> Matrix:
     """Fit on the `train` rows. Return the error on them, and on the `held` rows."""
-    X_train, X_held = split(model, X, train, held)
-    fitted = clone(model).fit(X_train, y[train])
-    training = _sweeping.mean_error(fitted, X_train, y[train])
-    validation = _sweeping.mean_error(fitted, X_held, y[held])
-    return np.column_stack([training, validation])
+    fitted = clone(model).fit(take_rows(model, X, train, train), y[train])
+    both = np.concatenate([train, held])
+    losses = _sweeping.losses(fitted, take_rows(model, X, both, train), y[both])
+    return np.column_stack([losses[: len(train)].mean(axis=0), losses[len(train) :].mean(axis=0)])
 
 
 def leave_one_out(

@@ -135,6 +135,33 @@ def test_bad_settings(name, value):
                 assert_refused(name, sweep, bad, other, [settings[other]], X, y)
 
 
+def test_settings_that_would_be_ignored():
+    assert_refused("no bandwidth.*degree=10", KernelRidge("polynomial", 10).fit, X, y)
+    assert_refused("no degree", KernelRidge(degree=10).fit, X, y)
+    assert_refused("no degree", sweep, KernelRidge(), "degree", [1, 2, 9], X, y)
+    assert_refused("no bandwidth", sweep, KernelRidge("polynomial"), "bandwidth", [1, 2], X, y)
+    assert_refused("no degree", sweep, KernelRidge(degree=9), "kernel", ["rbf"], X, y)
+    assert_refused("GroupKFold", lambda: sweep(KernelRidge(), "penalty", [1], X, y, 2, groups=y))
+    assert KernelRidge("rbf", 1, 3, 1).fit(X, y).bandwidth_ == 1
+
+
+def test_fits_that_rounding_would_spoil():
+    days = pdlib.load_peak_demand()
+    heat, demand = days[["temperature"]], days["demand"]
+    for model in RBFRegression(40, penalty=0), PolynomialRegression(60, 1e-40):
+        assert_refused("lost in rounding.*raise the penalty to 1e-10", model.fit, heat, demand)
+        assert model.set_params(penalty=1e-10).fit(heat, demand).score(heat, demand) > 0.53
+    for penalty in 0, 1e-15:
+        assert_refused("Raise it to 1e-12", KernelRidge(penalty=penalty).fit, heat, demand)
+    assert KernelRidge(penalty=1e-12).fit(heat, demand).score(heat, demand) > 0.53
+    bumps = RBFFeatures(40).fit_transform(heat)
+    assert_refused("lost in rounding", leave_one_out, bumps, demand, [0])
+    skewed = np.random.default_rng(0).lognormal(0, 1.5, (500, 2))
+    assert_refused(
+        "Lower the degree", PolynomialRegression(28).fit, skewed, demand[:500].to_numpy()
+    )
+
+
 def test_unknown_parameters():
     assert_refused("'alpha'.*penalty", sweep, KernelRidge(), "alpha", [1], X, y)
     pipeline = make_pipeline(RBFFeatures(), SVC())

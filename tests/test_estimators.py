@@ -12,7 +12,8 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, minmax_scale
 from sklearn.svm import SVC
-from sklearn.utils.estimator_checks import check_estimator
+from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, check_estimator
+from sklearn.utils.validation import check_is_fitted
 
 import pdlib
 from pdlib import KernelRidge, PolynomialRegression, RBFFeatures, RBFRegression, sweep
@@ -87,13 +88,128 @@ def test_data_frames_and_pickling(model):
         restored.predict(table[["b", "a"]])
 
 
-def test_a_failed_refit_leaves_no_half_fitted_model():
+@pytest.mark.parametrize("model", [*REGRESSORS, RBFFeatures()], ids=repr)
+@pytest.mark.parametrize("fault", ["input", "setting"])
+def test_after_a_failed_refit_nothing_looks_fitted(model, fault):
     X, y = examples()
-    model = RBFRegression().fit(X, y)
-    with pytest.raises(ValueError, match="bandwidth"):
-        model.set_params(bandwidth=0).fit(X, y)
+    model = fitted(model, X, y)
+    bad = {"centers" if hasattr(model, "centers") else "penalty": -1} if fault == "setting" else {}
+    with pytest.raises(ValueError):
+        model.set_params(**bad).fit(X if bad else X * np.nan, y)
     with pytest.raises(NotFittedError):
-        model.predict(X)
+        check_is_fitted(model)
+    with pytest.raises(NotFittedError):
+        getattr(model, "predict" if hasattr(model, "predict") else "transform")(X)
+    assert not {"theta_", "alpha_", "n_weights_"} & set(vars(model))
+
+
+@each_regressor
+def test_changing_a_setting_does_not_change_a_fitted_model(model):
+    X, y = examples(2)
+    model = fitted(model, X, y)
+    expected = model.predict(X)
+    model.set_params(**dict.fromkeys({"degree", "bandwidth", "penalty"} & set(vars(model)), 1))
+    assert_array_equal(model.predict(X), expected)
+
+
+def test_feature_names_out_checks_the_names_that_come_in():
+    model = RBFFeatures(1).fit(pd.DataFrame({"a": [1, 2], "b": [4, 3]}))
+    assert list(model.get_feature_names_out(["a", "b"])) == ["constant", "bump1"]
+    with pytest.raises(ValueError, match="input_features"):
+        model.get_feature_names_out(["b", "a"])
+
+
+@pytest.mark.parametrize("model", [PolynomialRegression(), KernelRidge(), RBFFeatures()], ids=repr)
+def test_column_names_are_checked_as_scikit_learn_does(model):
+    check_dataframe_column_names_consistency(type(model).__name__, model)
+
+
+def test_default_bumps_survive_a_code_for_a_missing_temperature():
+    days = pdlib.load_peak_demand()
+    X, y = days[["temperature"]].to_numpy(copy=True), days["demand"].to_numpy()
+    X[0] = 9999
+    assert RBFRegression().fit(X, y).score(X[1:], y[1:]) > 0.52
+
+
+@pytest.mark.parametrize(("inputs", "skew"), [(1, 1), (1, 3), (2, 2), (3, 3)])
+def test_default_bumps_on_skewed_inputs_come_near_the_kernel(inputs, skew):
+    rng = np.random.default_rng(0)
+    logs = rng.normal(size=(1600, inputs))
+    X, y = np.exp(skew * logs), np.sin(1.5 * logs.sum(axis=1) / inputs**0.5)
+    bumps, kernel = (
+        model.fit(X[:800], y[:800]).score(X[800:], y[800:])
+        for model in (RBFRegression(), KernelRidge())
+    )
+    assert bumps > 0.75 * kernel > 0.3
+
+
+@pytest.mark.parametrize("free_intercept", [True, False])
+@pytest.mark.parametrize(
+    ("inputs", "rows", "settings", "weights"),
+    [
+        (1, 400, {"bandwidth": 1}, range(5, 30)),
+        (1, 400, {"bandwidth": 0.01}, range(150, 200)),
+        (3, 90, {"bandwidth": 0.5}, [90]),
+        (3, 30, {"bandwidth": 0.3, "penalty": 0}, [30]),
+        (3, 30, {"bandwidth": 0.3, "penalty": 1e-14}, [30]),
+        (2, 90, {"kernel": "polynomial"}, [10]),
+        (3, 9, {"kernel": "polynomial", "penalty": 0}, [20]),
+        (9, 90, {"kernel": "polynomial", "degree": 4}, [90]),
+    ],
+    ids=["low rank", "repeats", "dense", "no penalty", "tiny penalty", "monomials", "wide", "K"],
+)
+def test_alpha_is_the_textbooks_on_every_route(inputs, rows, settings, weights, free_intercept):
+    X, y = examples(inputs, rows)
+    model = KernelRidge(free_intercept=free_intercept, **settings).fit(X, y)
+    scaled = minmax_scale(X, (-1, 1))
+    if model.kernel == "rbf":
+        K = pdlib.rbf_kernel(scaled, scaled, model.bandwidth)
+    else:
+        K = pdlib.polynomial_kernel(scaled, scaled, model.degree)
+    alpha = np.linalg.solve(K + model.penalty * np.eye(rows), y - model.intercept_)
+    assert model.n_weights_ in weights
+    assert_allclose(model.alpha_, alpha, atol=1e-8)
+    assert_allclose(K @ model.alpha_ + model.intercept_, model.predict(X), atol=1e-8)
+    assert (model.alpha_.sum() if free_intercept else model.intercept_) == pytest.approx(
+        0, abs=1e-8
+    )
+
+
+def test_alpha_gives_the_fit_where_the_kernel_matrix_has_no_inverse():
+    X, y = examples()
+    model = KernelRidge("polynomial", penalty=0).fit(X, y)
+    K = pdlib.polynomial_kernel(model.scaling_(X), model.scaling_(X), 3)
+    assert_allclose(
+        K @ model.alpha_ + model.intercept_, PolynomialRegression(3).fit(X, y).predict(X)
+    )
+
+
+def test_weights_are_named_and_in_the_inputs_own_units():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"heat": rng.uniform(50, 90, 40), "fixed": 7, "wind": rng.normal(size=40)})
+    y = 3 - 2 * X["heat"] + 0.5 * X["heat"] * X["wind"] ** 2 + 0.01 * X["heat"] ** 3
+    model = PolynomialRegression(3).fit(X, y)
+    expected = {"1": 3, "heat": -2, "heat³": 0.01, "heat × wind²": 0.5}
+    assert model.weights()[abs(model.weights()) > 1e-7].to_dict() == pytest.approx(expected)
+    assert_array_equal(model.weights(scaled=True), model.theta_)
+    assert list(model.weights(scaled=True).index[:5]) == ["1", "heat", "fixed", "wind", "heat²"]
+
+
+@one_or_two_inputs
+def test_weights_of_a_penalized_fit_reproduce_it(inputs):
+    X, y = examples(inputs)
+    model = PolynomialRegression(5, penalty=1).fit(X, y)
+    assert model.weights().index[-1] == ["x⁵", "x2⁵"][inputs - 1]
+    assert_allclose(pdlib.polynomial_features(X, 5) @ model.weights(), model.predict(X), atol=1e-9)
+
+
+@pytest.mark.parametrize(("degree", "shift", "unit"), [(50, 0, 1), (4, 1e6, 1), (3, 0, 1e-150)])
+def test_weights_that_rounding_would_spoil_are_refused(degree, shift, unit):
+    X, y = examples()
+    model = PolynomialRegression(degree).fit(unit * X + shift, y)
+    with pytest.raises(ValueError, match=r"weights\(scaled=True\)"):
+        model.weights()
+    assert len(model.weights(scaled=True)) == degree + 1
 
 
 def test_named_bandwidths_are_in_scaled_units():

@@ -16,6 +16,8 @@ from sklearn.preprocessing import PolynomialFeatures, minmax_scale
 
 import pdlib
 from pdlib import KernelRidge, PolynomialRegression, RBFRegression, leave_one_out, sweep
+from pdlib._numerics.orthogonal_several import OrthogonalInSeveral
+from pdlib._numerics.rows import Distinct
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 EXACT = SHARED / "reference" / "exact.json"
@@ -95,6 +97,43 @@ def test_unpenalized_degrees(name):
     assert_matches(
         oracle.least_squares, PolynomialRegression(), "degree", degrees, *thinned(name, 400)
     )
+
+
+@pytest.mark.parametrize("degree", [5, 20, 60])
+def test_unpenalized_degrees_with_a_yes_or_no_input(degree):
+    table = pdlib.load_peak_demand()
+    X, y = table[["temperature", "workday"]].to_numpy(float), table["demand"].to_numpy()
+
+    def formula(rows, y, train, _):  # scaled, workday² is 1, so these span all the monomials
+        powers = [(oracle.monomials([t], degree), w) for t, w in rows]
+        return oracle.ridge([row + [w * p for p in row[:-1]] for row, w in powers], y, train, [0])
+
+    assert_matches(formula, PolynomialRegression(), "degree", [degree], X, y)
+
+
+def test_unpenalized_degrees_of_two_skewed_inputs():
+    rng = np.random.default_rng(0)
+    X, y = rng.lognormal(0, 1, (300, 2)), rng.normal(5, 1, 300)
+    assert_matches(oracle.least_squares, PolynomialRegression(), "degree", [3, 8, 14], X, y)
+
+
+def test_orthogonal_fits_to_several_inputs_have_the_right_weights():
+    X, y = data("three inputs")
+    scaled = minmax_scale(X, (-1, 1))
+    theta = OrthogonalInSeveral(Distinct.merge(scaled, y), 4).monomial_weights(3)
+    assert_allclose(theta, PolynomialRegression(4).fit(X, y).theta_, rtol=1e-8)
+
+
+@both_intercepts
+@pytest.mark.parametrize("penalty", [1e-7, 1e-4, 1])
+@pytest.mark.parametrize("rows", [100, 700], ids=["wide", "tall"])
+def test_normal_equations_keep_their_digits_on_seven_inputs(rows, penalty, free_intercept):
+    X, y = (part.to_numpy()[: rows + 50] for part in pdlib.seven_inputs(pdlib.load_peak_demand()))
+    train = np.arange(rows)
+    features = [oracle.monomials(row, 3) for row in oracle.scale(X, train)]
+    expected = oracle.ridge(features, y, train, [penalty], free_intercept)[:, 0]
+    model = PolynomialRegression(3, penalty, free_intercept).fit(X[train], y[train])
+    assert_allclose(model.predict(X), expected, rtol=1e-8)
 
 
 @pytest.mark.parametrize(
@@ -181,6 +220,42 @@ def test_leave_one_out_equals_leaving_each_row_out(shape, free_intercept):
     expected = oracle.leave_one_out(Phi, y, [1, 1e-60, 1e-12, 1e-4, 1e-60], free_intercept)
     found = leave_one_out(Phi, y, [1, 0, 1e-12, 1e-4, 0], free_intercept)
     assert_allclose(found, expected, rtol=1e-6)
+
+
+@pytest.mark.parametrize("form", ["scaled", "own units", "no constant"])
+@pytest.mark.parametrize(("inputs", "degree"), [(1, 30), (1, 50), (2, 14)])
+def test_unpenalized_leave_one_out_at_high_degree(inputs, degree, form):
+    X, y = data("victoria")
+    if inputs == 2:
+        X, y = np.random.default_rng(0).lognormal(0, 1, (300, 2)), y[:300]
+    Phi = pdlib.polynomial_features(X if form == "own units" else minmax_scale(X, (-1, 1)), degree)
+    found = leave_one_out(Phi[:, int(form == "no constant") :], y, [0])
+    assert_allclose(found, exact_leave_one_out(X.tobytes(), len(y), degree), rtol=TOLERANCE)
+
+
+@cache
+def exact_leave_one_out(inputs, rows, degree):
+    X, y = np.frombuffer(inputs).reshape(rows, -1), data("victoria")[1][:rows]
+    return oracle.hat_leave_one_out(
+        [oracle.monomials(x, degree)[1:] for x in oracle.exact(X)], y, [0]
+    )
+
+
+def test_unpenalized_leave_one_out_ignores_the_units_of_a_feature():
+    X, y = data("three inputs")
+    expected = oracle.leave_one_out(X, y, [0])
+    assert_allclose(leave_one_out(X * [1e-9, 1e9, 1], y, [0]), expected, rtol=1e-9)
+
+
+@both_intercepts
+def test_rare_categories_need_no_refits(free_intercept, monkeypatch):
+    rng = np.random.default_rng(0)
+    Phi = np.c_[np.eye(18)[np.r_[np.arange(18), rng.integers(0, 3, 22)]], rng.normal(size=40)]
+    y, calls, svd = rng.normal(size=40), [], np.linalg.svd
+    expected = oracle.leave_one_out(Phi, y, [1e-60, 1e-10], free_intercept)
+    monkeypatch.setattr(np.linalg, "svd", lambda *a, **k: calls.append(1) or svd(*a, **k))
+    assert_allclose(leave_one_out(Phi, y, [0, 1e-10], free_intercept), expected, rtol=1e-6)
+    assert len(calls) == 2
 
 
 @needs_shared

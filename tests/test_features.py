@@ -5,11 +5,13 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import pdist
+from sklearn.cluster import kmeans_plusplus
 from sklearn.metrics import pairwise
 from sklearn.preprocessing import PolynomialFeatures
 
 import pdlib
 from pdlib._numerics.centers import place_centers, spacing
+from pdlib._numerics.rows import distinct_rows
 from pdlib.features import Scaling
 from pdlib.kernels import PolynomialKernel
 
@@ -45,6 +47,20 @@ def test_distances_are_accurate_even_between_close_rows(rows, inputs, offset):
     Z = np.vstack([X[::2], X[::2] + 1e-6, X[:1] + 1e4])
     expected = ((X[:, None] - Z) ** 2).sum(axis=2)
     assert_allclose(pdlib.squared_distances(X, Z), expected, rtol=1e-9, atol=0)
+
+
+def test_distances_beyond_a_float_are_infinite():
+    X = np.vstack([normal(40, 2), [1e200, 1e200]])
+    assert_array_equal(pdlib.rbf_kernel(X, X, 1)[-1], np.arange(41) == 40)
+    with np.errstate(over="ignore", invalid="ignore"):
+        assert_array_equal(pdlib.squared_distances(X, X)[-1], [np.inf] * 40 + [0])
+
+
+def test_rows_with_the_same_fingerprint_stay_apart():
+    X = np.array([[1, 0], [1, 1e-30], [1, 0]])
+    rows, index = distinct_rows(X)
+    assert len(rows) == 2
+    assert_array_equal(rows[index], X)
 
 
 def test_kernels_and_bumps_equal_scikit_learns():
@@ -105,3 +121,18 @@ def test_centers_from_the_data_are_seeded_and_never_repeat(placement):
     assert not np.allclose(centers, place_centers(X, 12, placement, 1))
     assert placement == "k-means" or set(map(tuple, centers)) <= set(map(tuple, rows))
     assert len(place_centers(X, 100, placement, 0)) == 30
+
+
+@pytest.mark.parametrize(("rows", "inputs"), [(90, 1), (700, 3), (300, 30)])
+def test_k_means_plus_plus_draws_what_scikit_learn_does(rows, inputs):
+    X = normal(rows, inputs).round(1)
+    distinct, repeats = np.unique(X, axis=0, return_counts=True)
+    expected, _ = kmeans_plusplus(
+        distinct, 25, sample_weight=repeats, random_state=3, n_local_trials=1
+    )
+    assert_array_equal(place_centers(X, 25, "k-means++", 3), expected)
+
+
+def test_centers_never_repeat_in_tight_clusters():
+    X = np.repeat([[-1, -1], [1, 1]], 20, axis=0) + 1e-12 * normal(40, 2)
+    assert len(np.unique(place_centers(X, 39, "k-means++", 0), axis=0)) == 39

@@ -32,15 +32,22 @@ REFUSED = {
 ALLOWED = [
     "KernelRidge(bandwidth=1).fit(X, y).score(X, y)",
     "KernelRidge('polynomial', degree=10).fit(tumors, labels).score(tumors, labels)",
+    "KernelRidge().fit(long, np.sin(long[:, 0])).score(long[:99], np.sin(long[:99, 0]))",
+    "rbf_kernel(wide, wide, 50).diagonal().min()",
+    "rbf_kernel(two_clusters, two_clusters, 50).diagonal().min()",
 ]
 SCRIPT = """
 import json, resource, sys
+import numpy as np
 from sklearn.model_selection import LeaveOneOut
 from pdlib import *
 
 table, tumors = load_half_hourly_demand(), load_tumors()
 y, labels = table.pop("demand"), tumors.pop("label")
 X = table.to_numpy(float)
+long, wide = map(np.random.default_rng(0).standard_normal, [(500_000, 1), (600, 1000)])
+two_clusters = wide + 1e6 * (np.arange(600) % 2)[:, None]
+wide[0] = 1e9
 resource.setrlimit(resource.RLIMIT_AS, (1_500_000_000, 1_500_000_000))
 
 def attempt(request):
@@ -75,7 +82,7 @@ def test_refusals_give_the_size_and_an_alternative(outcomes, call):
 
 @pytest.mark.parametrize("call", ALLOWED)
 def test_the_alternatives_fit_under_the_cap(outcomes, call):
-    assert outcomes[call] > 0.5  # R²
+    assert outcomes[call] > 0.5  # R², or K(x, x)
 
 
 def test_the_limit_can_be_set(monkeypatch):

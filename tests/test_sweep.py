@@ -1,5 +1,8 @@
 """Every shortcut in `sweep` gives what scikit-learn gets by refitting."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +11,7 @@ from numpy.testing import assert_allclose
 from pandas.testing import assert_frame_equal
 from sklearn import model_selection as selection
 from sklearn.base import is_classifier
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
@@ -15,6 +19,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import pdlib
 from pdlib import KernelRidge, PolynomialRegression, RBFFeatures, RBFRegression, sweep
+from pdlib.validation import make_folds
 
 ROWS = 60
 PENALTIES = [0, 1e-4, 0.1, 30]
@@ -126,6 +131,98 @@ def test_the_table_names_its_error():
     days = pdlib.load_peak_demand()
     table = sweep(PolynomialRegression(), "degree", [1], days[["temperature"]], days["demand"])
     assert table.attrs["error"] == "mean squared error (GW²)"
+    logs = sweep(PolynomialRegression(), "degree", [1], days["temperature"], np.log(days["demand"]))
+    assert logs.attrs["error"] == "mean squared error"
+
+
+@pytest.mark.parametrize("column", ["temperature", "demand"])
+def test_the_default_folds_are_sound_on_sorted_rows(column):
+    days = pdlib.load_peak_demand().sort_values(column)
+    search = PolynomialRegression(), "degree", [5], days[["temperature"]], days["demand"]
+    assert sweep(*search)["validation"].item() == pytest.approx(0.32, abs=0.02)
+    assert_frame_equal(sweep(*search, cv=5), sweep(*search, cv=selection.KFold(5)))
+
+
+def test_the_default_folds_keep_groups_whole_and_classes_in_proportion():
+    X, labels, groups = np.arange(50), np.arange(50) < 10, np.arange(50) // 5
+    assert [labels[held].sum() for _, held in make_folds(None, X, labels, None, True)] == [2] * 5
+    for train, held in make_folds(None, X, labels, groups):
+        assert not set(groups[train]) & set(groups[held])
+
+
+def test_a_sweep_over_both_kernels_gives_each_its_own_setting():
+    X, y = examples(np.random.default_rng(0))
+    model, kernels = KernelRidge(bandwidth=0.3, degree=6), ["rbf", "polynomial"]
+    expected = [
+        sweep(one, "penalty", [0.1], X, y)["validation"].item()
+        for one in (KernelRidge(bandwidth=0.3), KernelRidge("polynomial", degree=6))
+    ]
+    assert_allclose(sweep(model, "kernel", kernels, X, y)["validation"], expected)
+    piped = sweep(make_pipeline(model), "kernelridge__kernel", kernels, X, y)
+    assert_allclose(piped["validation"], expected)
+
+
+def test_many_penalties_on_several_inputs():
+    X, y = examples(np.random.default_rng(0), inputs=3)
+    for model in PolynomialRegression(3), PolynomialRegression(6), KernelRidge():
+        assert_equals_refitting(model, "penalty", list(np.logspace(-5, 2, 15)), X, y, 2)
+
+
+def test_a_precomputed_kernel():
+    X, y = examples(np.random.default_rng(0))
+    K = pdlib.rbf_kernel(X, X, 5)
+    assert_equals_refitting(SVC(kernel="precomputed"), "C", [0.1, 10], K, y > 0, 3)
+
+
+@pytest.mark.parametrize("form", [list, np.array, pd.Series])
+def test_a_pipeline_that_reads_text(form):
+    texts = form(["very hot day", "cold night", "hot night", "very cold", "hot", "mild day"] * 3)
+    pipeline = make_pipeline(CountVectorizer(), Ridge())
+    assert_equals_refitting(pipeline, "ridge__alpha", [0.1, 10], texts, np.arange(18) % 6, 3)
+
+
+def test_a_splitter_that_reads_the_dates():
+    class ByYear(selection.LeaveOneGroupOut):
+        def split(self, X, y=None, groups=None):
+            return super().split(X, y, X.index.year)
+
+        def get_n_splits(self, X, y=None, groups=None):
+            return X.index.year.nunique()
+
+    days = pdlib.load_peak_demand()
+    X, y = days[["temperature"]], days["demand"]
+    assert_equals_refitting(PolynomialRegression(), "degree", [1, 4], X, y, ByYear())
+
+
+SLOW_SWEEP = """
+import time
+from sklearn.linear_model import Ridge
+import pdlib, pdlib._sweeping
+
+class Slow(Ridge):
+    def fit(self, X, y):
+        time.sleep(0.1)
+        return super().fit(X, y)
+
+pdlib._sweeping.QUIET_SECONDS = {quiet}
+pdlib.sweep(Slow(), "alpha", [1], range(10), range(10))
+"""
+
+
+@pytest.mark.parametrize(
+    ("quiet", "disabled", "shown"), [(0.2, False, True), (600, False, False), (0.2, True, False)]
+)
+def test_only_a_long_sweep_shows_progress_and_then_erases_it(quiet, disabled, shown, monkeypatch):
+    monkeypatch.delenv("TQDM_DISABLE", raising=False)
+    if disabled:
+        monkeypatch.setenv("TQDM_DISABLE", "1")
+    command = [sys.executable, "-c", SLOW_SWEEP.format(quiet=quiet)]
+    run = subprocess.run(command, capture_output=True, check=True)
+    assert run.stdout == b"" and b"\n" not in run.stderr
+    if shown:
+        assert b"/5" in run.stderr and run.stderr.split(b"\r")[-2].isspace()
+    else:
+        assert run.stderr == b""
 
 
 def test_threads_give_the_same_table_and_leave_blas_as_it_was():

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.spatial import KDTree
 from sklearn.cluster import KMeans
 from sklearn.utils import check_random_state
@@ -10,7 +11,9 @@ from sklearn.utils.extmath import cartesian
 
 from pdlib import _checks
 from pdlib._checks import Matrix, Vector
+from pdlib._numerics.distances import centered
 from pdlib._numerics.rows import distinct_rows
+from pdlib._numerics.threads import threads_by_size
 
 PLACEMENTS = ("auto", "grid", "sample", "k-means++", "k-means")
 CROWDED = 0.2  # a median distance below this is under a tenth of the scaled range
@@ -31,21 +34,49 @@ def _grid(scaled: Matrix, count: int) -> Matrix:
     return centers
 
 
+@threads_by_size
 def _spread_out(rows: Matrix, repeats: Vector, count: int, seed: Any, reach: float) -> Matrix:
     """Draw rows by k-means++: each in proportion to its squared distance from those drawn.
 
     No distance counts for more than `reach`. With no such limit these are the draws of
     scikit-learn's `kmeans_plusplus` with one trial, which takes five times as long.
     """
-    random, columns = check_random_state(seed), np.ascontiguousarray(rows.T)
-    drawn = [random.choice(len(rows), p=repeats / repeats.sum())]
-    chances, steps = repeats * reach**2, np.empty_like(columns)
-    for draw in random.uniform(size=count - 1):
-        np.subtract(columns, columns[:, drawn[-1], None], out=steps)
-        np.minimum(chances, repeats * np.einsum("ij,ij->j", steps, steps), out=chances)
-        totals = chances.cumsum()
-        drawn.append(totals.searchsorted(draw * totals[-1]))
+    random, (m, n) = check_random_state(seed), rows.shape
+    moved = centered(rows, rows)[0]
+    norms = (1 + 1e-15 * n) * (moved**2).sum(axis=1)  # so that rounding leaves no chance negative
+    # One product gives repeats × (‖x‖² + ‖z‖² - 2xᵀz) for every row x.
+    others = np.ascontiguousarray(np.vstack([-2 * moved.T, np.ones(m), norms]) * repeats)
+    own = np.column_stack([moved, norms, np.ones(m)])
+    table = np.zeros((-(-m // 128), 128))  # a draw finds its line first, and then its entry
+    chances, ones = table.ravel()[:m], np.ones(128)
+    chances[:] = repeats * reach**2
+    drawn = [random.choice(m, p=repeats / repeats.sum())]
+    for draw in random.uniform(size=count - 1).tolist():
+        np.minimum(chances, own[drawn[-1]].dot(others), out=chances)
+        chances[drawn[-1]] = 0
+        line, draw = _locate(table.dot(ones), draw)
+        drawn.append(128 * line + _locate(table[line], draw)[0])
     return rows[drawn]
+
+
+def _locate(lengths: Vector, share: float) -> tuple[int, float]:
+    """Lay `lengths` end to end. Return the one at `share` of the way, and how far along it."""
+    ends = np.add.accumulate(lengths)
+    point = share * ends.item(-1)
+    found = int(ends.searchsorted(point))
+    start = ends.item(found - 1) if found else 0
+    return found, (point - start) / (ends.item(found) - start)
+
+
+def _dictionary_order(rows: Matrix) -> NDArray[np.intp]:
+    """Return np.lexsort(rows.T[::-1]) of distinct rows, in a third of the time."""
+    ranks = np.zeros(len(rows), np.int64)
+    for column in rows.T:
+        values, places = np.unique(column, return_inverse=True)
+        if ranks.max() > 2**62 // len(values):
+            ranks = np.unique(ranks, return_inverse=True)[1]
+        ranks = ranks * len(values) + places
+    return ranks.argsort()
 
 
 def place_centers(
@@ -72,7 +103,7 @@ def place_centers(
     if varying and (placement == "grid" or (placement == "auto" and varying == 1 and not crowded)):
         return _grid(scaled, count)
 
-    order = np.lexsort(rows.T[::-1])  # so that the draws do not depend on the order of the rows
+    order = _dictionary_order(rows)  # so that the draws do not depend on the order of the rows
     rows, repeats = rows[order], np.bincount(index)[order].astype(float)
     if count >= len(rows):
         return rows

@@ -10,7 +10,7 @@ from pdlib._checks import Matrix, Vector
 from pdlib._numerics.rows import fingerprints, row_blocks
 from pdlib._numerics.threads import threads_by_size
 
-BLOCK = 2**15  # distances computed at a time, so that they stay in cache
+BLOCK = 2**17  # distances computed at a time, so that they stay in cache
 ALL_PAIRS_ROWS = 2000
 SAMPLED_PAIRS = 100_000
 
@@ -25,7 +25,10 @@ def centered(X: Matrix, Z: Matrix) -> tuple[Matrix, Matrix]:
 def redo_close_pairs(squares: Matrix, X: Matrix, Z: Matrix, norms: Vector) -> Matrix:
     """Subtract directly wherever `squares` is tiny beside the `norms` that it came from."""
     for rows in row_blocks(len(X), len(Z), 2**20):
-        close = np.flatnonzero(~(squares[rows] > 1e-6 * norms[rows, None]))
+        block, limits = squares[rows].ravel(), 1e-6 * norms[rows]
+        close = np.flatnonzero(~(block > limits.max()))  # NaN too, which an overflow leaves
+        if len(close) > len(limits):
+            close = close[~(block[close] > limits[close // len(Z)])]
         for some in row_blocks(len(close), X.shape[1], BLOCK):
             i, j = np.divmod(close[some], len(Z))
             squares[rows][i, j] = ((X[rows][i] - Z[j]) ** 2).sum(axis=1)

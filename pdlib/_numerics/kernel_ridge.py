@@ -98,7 +98,10 @@ def _low_rank(
 
 def _dense(kernel: Kernel, data: Distinct, penalty: float | Many, free: bool) -> Linear:
     """Solve (K + λI)α + b = y. A free intercept b is the one that makes α sum to zero."""
-    K, roots = kernel(data.X, data.X).T, np.sqrt(data.counts)  # LAPACK works in place on K.T
+    m, roots = len(data.X), np.sqrt(data.counts)
+    K = np.zeros((m, m), order="F")
+    for rows in row_blocks(m, m, min(m * max(m // 8, 128), 2**22)):  # only one triangle is read
+        K.T[rows, rows.start :] = kernel(data.X[rows], data.X[rows.start :])
     if roots.max() > 1:
         K *= roots
         K *= roots[:, None]
@@ -135,8 +138,11 @@ def _solve(
 
     least, size = solvers.CLEAR * (data.counts @ diagonal), solvers.solver_size(m, penalties)
     dense = penalties.min() > least and size <= _checks.memory_limit()
-    most = min(_checks.memory_limit() // (solvers.COPIES * m), MOST_PIVOTS, m // 3 if dense else m)
-    if found := pivoted_cholesky(kernel, data.X, most, patient=not dense):
+    most = min(_checks.memory_limit() // (solvers.COPIES * m), MOST_PIVOTS, m)
+    if dense:  # past this rank, solving with K itself is faster
+        most = min(most, m // 3, m if len(penalties) > solvers.FEW else 32 + m // 12)
+    hopeful = not dense or most >= 20 * n  # even a smooth kernel needs dozens for each input
+    if hopeful and (found := pivoted_cholesky(kernel, data.X, most, patient=n == 1 or not dense)):
         low_rank = _low_rank(kernel, *found, data, penalty, free)
         return low_rank.alpha, low_rank
     what = f"This kernel has no low-rank shortcut, so {m:,} distinct rows need their full K"

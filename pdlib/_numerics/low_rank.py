@@ -6,6 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from pdlib._checks import Matrix, Vector
+from pdlib._numerics.threads import threads_by_size
 
 TOLERANCE = 1e-14  # a share of K(x, x) that is only rounding error
 
@@ -18,6 +19,7 @@ class Kernel(Protocol):
     def count_features(self, inputs: int) -> float: ...
 
 
+@threads_by_size
 def pivoted_cholesky(
     kernel: Kernel, X: Matrix, most: int, patient: bool
 ) -> tuple[Matrix, list[int]] | None:

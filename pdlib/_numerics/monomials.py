@@ -116,19 +116,17 @@ def unscale(theta: Vector, table: Powers, low: Vector, span: Vector, size: float
         offsets = np.where(span > 0, -slopes * low - 1, 0)  # scaled = slope × x + offset
         largest = np.maximum(abs(low), abs(low + span))
         terms = abs(theta) @ ((slopes * largest + abs(offsets)) ** table).prod(axis=1)
-        weights = theta.copy()
-        for i, above in enumerate(raised(table)):
-            # Horner's rule moves the origin of input i, one power at a time.
-            exponents = table[: len(above), i]
-            for lowest in range(table[-1].sum()):
-                for power in range(table[-1].sum() - 1, lowest - 1, -1):
-                    rows = np.flatnonzero(exponents == power)
-                    weights[rows] += offsets[i] * weights[above[rows]]
-        weights *= (slopes**table).prod(axis=1)
-        in_range = np.isfinite(weights).all() and np.isfinite((largest**table).prod(axis=1)).all()
-    if not in_range or not terms * np.finfo(float).eps <= 1e-6 * size:
+        factors = (slopes**table).prod(axis=1)
+        in_range = np.isfinite([terms * factors, (largest**table).prod(axis=1)]).all()
+    if not in_range or terms * np.finfo(float).eps > 1e-6 * size:
         raise ValueError(
             "In the inputs' own units, these weights would be lost in rounding. "
             "Lower the degree, or use weights(scaled=True)."
         )
-    return weights
+    weights, degree = theta.copy(), table[-1].sum()
+    for i, above in enumerate(raised(table)):  # Horner's rule moves the origin of input i
+        for lowest in range(degree):
+            for power in reversed(range(lowest, degree)):
+                rows = np.flatnonzero(table[: len(above), i] == power)
+                weights[rows] += offsets[i] * weights[above[rows]]
+    return weights * factors

@@ -51,13 +51,13 @@ def as_asked(results: Matrix, setting: float | Many) -> Any:
 @threads_by_size
 def in_blocks(predict: Features, X: Matrix, width: int) -> Matrix:
     """Return predict(X), holding `width` features for only some rows at a time."""
-    X, index = distinct_rows(X) if X.shape[1] == 1 else (X, slice(None))
+    X, index = distinct_rows(X) if X.shape[1] == 1 else (X, None)
     with np.errstate(over="ignore", invalid="ignore"):
         blocks = [predict(X[rows]) for rows in row_blocks(len(X), width, 2**20)]
     predictions = np.concatenate(blocks)
     if predictions.ndim == 1 and not np.isfinite(predictions).all():
         raise ValueError("Some predictions are too large for a float. Lower the degree.")
-    return predictions[index]
+    return predictions if index is None else predictions.take(index, axis=0)
 
 
 def weighted_sum(features: Features, X: Matrix, weights: Vector) -> Vector:

@@ -20,13 +20,13 @@ class Job:
     agree: Callable[[Any, Any], bool] = lambda a, b: np.allclose(a, b, rtol=1e-5, atol=1e-9)
 
 
-def race(job: Job) -> tuple[float, float, bool]:
+def race(job: Job, clock: Callable[[], float] = time.perf_counter) -> tuple[float, float, bool]:
     """Return each side's best time over alternating runs, and whether the answers agree."""
     times: list[list[float]] = [[], []]
     answers = [None, None]
     while len(times[0]) < 2 or (len(times[0]) < 30 and sum(map(sum, times)) < 3):
         for side, work in enumerate([job.ours, job.theirs]):
-            start = time.perf_counter()
+            start = clock()
             answers[side] = work()
-            times[side].append(time.perf_counter() - start)
+            times[side].append(clock() - start)
     return min(times[0]), min(times[1]), bool(job.agree(*answers))
