@@ -4,6 +4,7 @@ import numpy as np
 from scipy.spatial.distance import pdist
 from sklearn import kernel_ridge
 from sklearn.linear_model import LinearRegression
+from sklearn.svm import SVC
 
 from pdlib import KernelRidge, PolynomialRegression, RBFRegression
 
@@ -35,6 +36,10 @@ WRONG = {
     "fit_mileage_curve": {
         "should give": lambda cars, _: line(cars, "weight", "year"),
         "only weight and year": lambda cars, _: line(cars, "weight", "year", "cylinders"),
+    },
+    "rare_class_model": {
+        "below 0.9": lambda *_: SVC(class_weight="balanced"),
+        "scikit-learn's SVC": lambda *_: LinearRegression(),
     },
     "car_kernel": {
         "not below 2.9": lambda *_: kernel_ridge.KernelRidge(kernel="rbf"),

@@ -17,7 +17,7 @@ ENTRIES = [  # the lesson that adds it, its name, the model, and its inputs
     (3, "degree 4, seven inputs", PolynomialRegression(degree=4), SEVEN),
     (4, "degree 4, ridge", PolynomialRegression(degree=4, penalty=3), SEVEN),
     (4, "degree 2, ridge", PolynomialRegression(degree=2, penalty=1), SEVEN),
-    (5, "100 RBFs", RBFRegression(centers=100, bandwidth=2, penalty=1e-4), SEVEN),
+    (5, "100 RBFs", RBFRegression(centers=100, bandwidth=2, penalty=1e-5), SEVEN),
 ]
 
 

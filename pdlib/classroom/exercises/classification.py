@@ -3,13 +3,15 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.svm import SVC
 
 from pdlib._checks import Matrix, Vector
 from pdlib.classroom.exercise import Exercise, Wrong
+from pdlib.classroom.exercises.common import mean_score
 from pdlib.datasets import load_tumors
 
 
@@ -48,6 +50,11 @@ def recall_of(y: Vector, predicted: Vector) -> float:
     return float(np.mean(predicted[y == 1] == 1))
 
 
+def rare_class_model(X: Any, y: Any, folds: Any) -> Any:
+    # With so few malignant cases to learn from, the line beats the RBF kernel.
+    return make_pipeline(StandardScaler(), SVC(kernel="linear", class_weight="balanced"))
+
+
 def _problem(rng: np.random.Generator) -> tuple[Any, ...]:
     features = rng.normal(size=(rng.integers(25, 35), 3))
     y = rng.choice([-1.0, 1.0], len(features))
@@ -81,6 +88,24 @@ def _alarms(rng: np.random.Generator) -> tuple[Vector, Vector]:
     counts = rng.integers([2, 6, 11, 60], [6, 11, 20, 90])  # missed, found, false alarms, the rest
     pairs = rng.permutation(np.repeat([[1, -1], [1, 1], [-1, 1], [-1, -1]], counts, axis=0))
     return pairs[:, 0], pairs[:, 1]
+
+
+def _rare_tumors(_: object) -> tuple[Any, ...]:
+    tumors = load_tumors()
+    rare = pd.concat([tumors.query("label == -1"), tumors.query("label == 1").iloc[::10]])
+    names = ["area", "texture", "smoothness", "symmetry", "compactness"]
+    X = rare[[f"mean {name}" for name in names]]
+    return X, rare["label"], StratifiedKFold(5, shuffle=True, random_state=0)
+
+
+def _judge_rare(answer: Any, X: Any, y: Any, folds: Any) -> str:
+    score = mean_score(answer, SVC, X, y, folds, "balanced_accuracy")
+    if score < 0.9:
+        raise Wrong(
+            f"Its balanced accuracy is {score:.4f}, below 0.9. Check the scaling and the class "
+            "weights, and try another kernel."
+        )
+    return f"Its balanced accuracy is {score:.3f}."
 
 
 EXERCISES = [
@@ -172,5 +197,12 @@ EXERCISES = [
             "of alarms.": lambda y, p: recall_of(p, y),
             "That is the recall of the class -1.": lambda y, p: recall_of(-y, -p),
         },
+    ),
+    Exercise(
+        rare_class_model,
+        'Start from the pipeline named weighted. Then try kernel="linear" in its SVC.',
+        _rare_tumors,
+        judge=_judge_rare,
+        trials=1,
     ),
 ]

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import KFold
+from sklearn.base import BaseEstimator
+from sklearn.model_selection import KFold, cross_val_score
 
 from pdlib._checks import Matrix, Vector
 from pdlib.classroom.exercise import Wrong, numbers
@@ -66,4 +67,16 @@ def validation_error(answer: Any, kind: type, X: Any, y: Any, folds: Any) -> flo
     try:
         return sweep(model, "penalty", [model.penalty], X, y, folds)["validation"].item()
     except ValueError as error:
+        raise Wrong(f"Your model cannot be fitted: {error}") from None
+
+
+def mean_score(answer: Any, kind: type, X: Any, y: Any, folds: Any, scoring: str) -> float:
+    """Cross-validate a student's scikit-learn model, which must have a step of this `kind`."""
+    is_model = isinstance(answer, BaseEstimator) and hasattr(answer, "predict")
+    parts = [answer, *answer.get_params().values()] if is_model else []
+    if not any(isinstance(part, kind) for part in parts):
+        raise Wrong(f"Return a model that is built on scikit-learn's {kind.__name__}.")
+    try:
+        return cross_val_score(answer, X, y, cv=folds, scoring=scoring, error_score="raise").mean()
+    except (ValueError, TypeError) as error:
         raise Wrong(f"Your model cannot be fitted: {error}") from None

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 from sklearn import kernel_ridge
 from sklearn.compose import TransformedTargetRegressor
-from sklearn.model_selection import KFold, cross_val_score
+from sklearn.model_selection import KFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from pdlib._checks import Matrix, Vector
 from pdlib.classroom.exercise import Exercise, Wrong, numbers
-from pdlib.classroom.exercises.common import validation_error, workdays
+from pdlib.classroom.exercises.common import mean_score, validation_error, workdays
 from pdlib.datasets import load_cars
 from pdlib.kernels import rbf_kernel
 from pdlib.models import KernelRidge
@@ -105,14 +105,8 @@ def _cars(_: object) -> tuple[Any, ...]:
 
 
 def _judge_car_kernel(answer: Any, X: Any, y: Any, folds: Any) -> str:
-    parts = [answer, *answer.get_params().values()] if hasattr(answer, "predict") else []
-    if not any(isinstance(part, kernel_ridge.KernelRidge) for part in parts):
-        raise Wrong("Return a model that is built on scikit-learn's kernel_ridge.KernelRidge.")
-    try:
-        scores = cross_val_score(answer, X, y, cv=folds, scoring="neg_mean_squared_error")
-    except ValueError as error:
-        raise Wrong(f"Your model cannot be fitted: {str(error).splitlines()[-1]}") from None
-    rmse = np.sqrt(-scores.mean())
+    error = -mean_score(answer, kernel_ridge.KernelRidge, X, y, folds, "neg_mean_squared_error")
+    rmse = np.sqrt(error)
     if not rmse < 2.9:
         raise Wrong(
             f"Its RMSE is {rmse:.4g}, not below 2.9. Check the kernel's name and the scaling, "
@@ -197,7 +191,7 @@ EXERCISES = [
     ),
     Exercise(
         car_kernel,
-        "Start from the model named careful above. Try 0.01, 0.1 and 1 for gamma and for "
+        "Give the function with_care a kernel_ridge.KernelRidge. Try 0.01, 0.1 and 1 for gamma and for "
         "alpha. The "
         "check tells you each model's RMSE.",
         _cars,

@@ -74,7 +74,7 @@ def _judge_frugal(answer: Any, X: Any, y: Any, folds: Any) -> str:
     if answer.centers > 3:
         raise Wrong(f"{score} The task allows at most 3 centers.")
     if error >= 0.164:
-        raise Wrong(f"{score} That is not below 0.164. Search σ and λ together.")
+        raise Wrong(f"{score} That is not below 0.164. Search σ and λ together, on a fine grid.")
     return f"{score} With the same four weights, a cubic does worse."
 
 

@@ -81,12 +81,15 @@ def _judge_taming(answer: Any, X: Any, y: Any, folds: Any) -> str:
     if (penalty := one_number(answer)) < 0:
         raise Wrong("A penalty cannot be negative. Return λ itself, not its logarithm.")
     if penalty >= 0.01:
-        raise Wrong(f"{penalty:.3g} is not below 0.01. If it is the error, use idxmin, not min.")
+        raise Wrong(
+            f"{penalty:.3g} is not below 0.01. Two things to check: np.logspace takes exponents, "
+            "such as -10 and -3. And idxmin gives the best λ, where min gives its error."
+        )
     held = validation_error(PolynomialRegression(50, penalty), PolynomialRegression, X, y, folds)
     score = f"λ = {penalty:.2g} has a validation error of {held:.4g}."
     if held >= 0.16:
         raise Wrong(f"{score} That is not below 0.160. The dip is narrow: search a finer grid.")
-    return f"{score} So narrow a dip is the luck of these folds. Prefer a wide valley."
+    return f"{score} So narrow a dip is the luck of these folds. Do not trust it."
 
 
 def _a_grid(rng: np.random.Generator) -> tuple[Any, ...]:
