@@ -195,6 +195,20 @@ def test_an_exception_shows_the_students_own_line():
     assert "return np.linalg.solve(singular, y[:2])" in text and "Singular matrix" in text
 
 
+@pytest.mark.parametrize(
+    ("name", "function", "words"),
+    [
+        ("fit_mileage", lambda cars: cars["weight", "year"], "use a list"),
+        ("lucky_seed", lambda X, y: X[25], "Nothing has that label"),
+        ("loss_gradient", lambda F, y, theta: F @ y, "shapes of two arrays"),
+        ("better_pair", lambda m, X, y, _: cross_val_score(m, X[:9] * np.nan, y[:9], cv=2), "NaN"),
+    ],
+)
+def test_a_usual_exception_is_short_and_explained(name, function, words):
+    text = reply(name, function)
+    assert words in text and len(text.splitlines()) < 8
+
+
 def test_a_missing_return_and_changed_arguments_are_named():
     def scale(train, new):
         new - train.min()

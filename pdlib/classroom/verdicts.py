@@ -1,5 +1,6 @@
 """Run a student's function on an exercise's trials, and reach a verdict."""
 
+import re
 from collections.abc import Iterator, KeysView, Set, ValuesView
 from copy import deepcopy
 from dataclasses import dataclass, replace
@@ -81,6 +82,21 @@ def _explains(exercise: Exercise, mistake: Answer, results: list[Any], cases: li
         return False
 
 
+def _explain(error: BaseException) -> str:
+    """Return an exception's message, kept short, and in plain words if it is a usual one."""
+    lines = f"{type(error).__name__}: {error}".removesuffix(": ").splitlines()
+    if len(lines) > 6:  # a failed search quotes a traceback, whose last error is the cause
+        starts = [i for i, line in enumerate(lines) if re.match(r"[\w.]+Error: ", line)]
+        lines = lines[max(starts, default=0) :][:3]
+    if isinstance(error, KeyError) and error.args and isinstance(error.args[0], tuple):
+        lines.append('To select several columns of a table, use a list: table[["a", "b"]].')
+    elif isinstance(error, KeyError):
+        lines.append("Nothing has that label. table[name] is a column, table.loc[label] a row.")
+    elif re.search("matmul|broadcast|not aligned", lines[0]):
+        lines.append("The shapes of two arrays do not fit together. Print each one's .shape.")
+    return "\n  ".join(lines)
+
+
 def _assess(exercise: Exercise, function: Answer, cases: list[Case]) -> Verdict:
     name, results = exercise.name, []
     try:
@@ -98,7 +114,7 @@ def _assess(exercise: Exercise, function: Answer, cases: list[Case]) -> Verdict:
     except (Exception, SystemExit) as error:
         if isinstance(error, NotImplementedError) and not str(error) and not results:
             return Verdict(name, "not attempted", "Replace the `raise` line with your code.")
-        message = f"{type(error).__name__}: {error}".removesuffix(": ")
+        message = _explain(error)
         if results:
             return Verdict(name, "error", f"What it returns could not be checked.\n  {message}")
         uncalled = "Your function could not be called. Keep its arguments as given."

@@ -50,7 +50,7 @@ def test_read_run_explore_answer_and_reopen(lab, page, screenshot, name):
     expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
 
     explorer = cell_at(page, name, tagged(name, "explorer")[0])
-    picture = explorer.locator("img.widget-image")
+    picture = explorer.locator("img")
     for handle in explorer.locator(".noUi-handle").all()[::-1]:
         before = picture.screenshot()
         address = picture.get_attribute("src")

@@ -191,7 +191,8 @@ EXERCISES = [
     ),
     Exercise(
         car_kernel,
-        "Give the function with_care a kernel_ridge.KernelRidge. Try 0.01, 0.1 and 1 for gamma and for "
+        "Give the function with_care a kernel_ridge.KernelRidge. Try 0.01, 0.1 and 1 for gamma "
+        "and for "
         "alpha. The "
         "check tells you each model's RMSE.",
         _cars,

@@ -17,6 +17,7 @@ from pdlib.classroom.explorers.scene import Scene, examples
 from pdlib.classroom.live import Control, Explorer
 from pdlib.plots.diagrams import plot_descent
 from pdlib.plots.fits import plot_data
+from pdlib.plots.legend import add_key
 from pdlib.plots.style import DATA, INK, padded
 
 STEPS = 30
@@ -36,7 +37,7 @@ def _draw_bowl(ax: Axes, x: Vector, y: Vector, heights: ArrayLike, slopes: Array
     shift, tilt = height - best_height, slope - best_slope
     root = np.hypot(shift + tilt * x.mean(), tilt * x.std())
     ax.contour(height, slope, root, np.linspace(0, root.max(), 10)[1:-1], colors=DATA, linewidths=1)
-    ax.plot([], [], color=DATA, lw=1, label="equal loss")
+    add_key(ax, "equal loss", color=DATA, lw=1)
 
 
 def explore_line(X: ArrayLike, y: ArrayLike) -> Explorer:
