@@ -301,6 +301,15 @@ def test_weights_equal_scikit_learns(name, penalty, free_intercept):
     assert_allclose(theta, expected, rtol=1e-8)
 
 
+@pytest.mark.parametrize("penalty", [0, 0.5])
+def test_repeated_monomials_share_their_weight(penalty):
+    X, y = pdlib.seven_inputs(pdlib.load_peak_demand())
+    Phi = PolynomialFeatures(3).fit_transform(minmax_scale(X, (-1, 1)).round(15))
+    stacked = np.vstack([Phi, penalty**0.5 * np.eye(120)]), np.pad(y, (0, 120))
+    theta = PolynomialRegression(3, penalty, free_intercept=False).fit(X, y).theta_
+    assert_allclose(theta, np.linalg.lstsq(*stacked, rcond=1e-12)[0], atol=1e-9)
+
+
 def test_rbf_weights_equal_scikit_learns():
     X, y = data("three inputs")
     model = RBFRegression(15, 0.5, penalty=0.1).fit(X, y)

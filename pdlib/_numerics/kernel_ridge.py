@@ -137,8 +137,10 @@ def _solve(
         return alpha, Linear(kernel.features, theta, intercept)
 
     least, size = solvers.CLEAR * (data.counts @ diagonal), solvers.solver_size(m, penalties)
-    dense = penalties.min() > least and size <= _checks.memory_limit()
-    most = min(_checks.memory_limit() // (solvers.COPIES * m), MOST_PIVOTS, m)
+    clear = penalties.min() > least
+    dense = clear and size <= _checks.memory_limit()
+    copies = 3 if clear else solvers.COPIES  # a clear penalty needs no SVD
+    most = min(_checks.memory_limit() // (copies * m), MOST_PIVOTS, m)
     if dense:  # past this rank, solving with K itself is faster
         most = min(most, m // 3, m if len(penalties) > solvers.FEW else 32 + m // 12)
     hopeful = not dense or most >= 20 * n  # even a smooth kernel needs dozens for each input

@@ -33,7 +33,7 @@ def pivoted_cholesky(
     m, unexplained = len(X), diagonal.copy()
     L = np.empty((min(most, m), m))  # transposed, so that rows never reached cost no memory
     pivots: list[int] = []
-    earliest, margin = (max(most // 4, 32), 3) if patient else (most // 16, 1)
+    earliest, margin = (min(most, 128), 3) if patient else (most // 16, 1)
     for rank in range(len(L) + 1):
         shares = unexplained / diagonal
         pivot = int(shares.argmax())
