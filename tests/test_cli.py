@@ -1,6 +1,8 @@
 """`pdlib start` copies the lessons and never overwrites a file."""
 
 import os
+import subprocess
+import sys
 
 import nbformat
 import pytest
@@ -56,3 +58,9 @@ def test_opens_the_first_lesson_in_the_default_folder(tmp_path, monkeypatch):
     monkeypatch.setattr(cli, "open_lab", opened.append)
     cli.main(["start"])
     assert [path.resolve() for path in opened] == [tmp_path.resolve() / "my-notebooks" / FIRST]
+
+
+def test_output_that_windows_cannot_encode_is_no_error(tmp_path):
+    command = [sys.executable, "-m", "pdlib", "start", tmp_path / "λ", "--no-open"]
+    said = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert b"?" in said and b"For a fresh copy" in said

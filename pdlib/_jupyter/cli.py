@@ -42,8 +42,6 @@ def update(arguments: argparse.Namespace) -> None:
 def grade(arguments: argparse.Namespace) -> None:
     if not (arguments.seconds > 0 and arguments.megabytes >= 500 and (arguments.seed or 0) >= 0):
         sys.exit("--seconds must be above 0, --megabytes at least 500, and --seed 0 or more.")
-    stdout: Any = sys.stdout
-    stdout.reconfigure(errors="replace")  # on Windows, a redirected λ cannot be encoded
     from pdlib.classroom.grading import command  # it loads scikit-learn, which `start` must not
 
     try:
@@ -91,4 +89,6 @@ def main(argv: list[str] | None = None) -> None:
     command.set_defaults(run=grade)
 
     arguments = parser.parse_args(argv)
+    stdout: Any = sys.stdout
+    stdout.reconfigure(errors="replace")  # on Windows, a redirected λ cannot be encoded
     arguments.run(arguments)
