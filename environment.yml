@@ -4,21 +4,32 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11
-  - numpy>=1.26
+  - python=3.13 # Binder reads only this form
+  - numpy>=2.4 # earlier ones give false matmul warnings on Apple's M4
   - scipy>=1.12
   - pandas>=2.2.1
   - matplotlib-base>=3.10.7
   - scikit-learn>=1.6
   - jupyterlab>=4.2
   - ipywidgets>=8.1
+  - ipython>=7.34
+  - nbformat>=5.9
+  - charset-normalizer>=3.3
+  - contourpy>=1.2
+  - cycler>=0.12
+  - joblib
+  - pillow>=10
+  - psutil
+  - threadpoolctl>=3.1
+  - tqdm>=4.66
   # for the tests
   - pytest>=8
   - pytest-xdist>=3.5
   - nbval>=0.11
+  - nbclient>=0.10
+  - jupytext>=1.16
   - python-flint>=0.7
   - distributed>=2024.12
   - pip
   - pip:
-      - jupyterlab-deck>=0.2
-      - -e .
+      - -e . # pip also brings turbohtml
