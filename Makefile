@@ -4,10 +4,10 @@ RUN = .venv/bin/python
 needs = $(if $(filter .venv/%,$(RUN)),.venv/has-$(1))
 PYTEST = $(RUN) -m pytest
 
-.PHONY: help lab present author test test-browser test-install test-conda check notebooks site benchmark
+.PHONY: help lab present author test test-browser test-install test-autograder test-colab test-conda check notebooks site benchmark
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-13s %s\n", $$1, $$2}' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-16s %s\n", $$1, $$2}' Makefile
 
 lab: $(call needs,course) ## Copy the lessons to my-notebooks/ and open JupyterLab
 	$(RUN) -m pdlib start my-notebooks
@@ -25,12 +25,19 @@ test: $(call needs,course) ## Re-execute the notebooks, and run the unit tests a
 test-browser: $(call needs,course) $(call needs,browser) site ## Drive JupyterLab, the slides and the site in chromium
 	$(PYTEST) -o addopts= tests/browser
 
-test-install: ## Run the lessons as installed from a wheel and from a git URL
+test-install: | .venv/bin/uv ## Install from a wheel and from a git URL, and use the result
 	tests/install.sh $(PYTHON)
+
+test-autograder: ## Grade an exercise with nbgrader
+	tests/autograder.sh $(PYTHON)
+
+test-colab: $(call needs,course) $(call needs,site) ## Run the site's notebooks on Colab's versions (needs micromamba)
+	micromamba create --yes --quiet --prefix "$(CURDIR)/build/colab" --channel conda-forge python=3.13
+	$(PYTEST) -o addopts= -n 2 tests/colab
 
 test-conda: ## Run the tests in a new environment from environment.yml (needs micromamba)
 	micromamba create --yes --quiet --prefix "$(CURDIR)/build/conda" --file environment.yml
-	$(MAKE) test RUN=build/conda/bin/python
+	build/conda/bin/python -m pytest -n 2 --ignore=tests/test_source.py --ignore=tests/test_released.py
 
 check: $(call needs,check) ## Run ruff and mypy
 	$(RUN) -m ruff check
