@@ -1,93 +1,151 @@
-"""The web book and the reveal.js decks that `make site` built."""
+"""The web book."""
 
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from threading import Thread
+from urllib.parse import unquote, urlsplit
 
 import pytest
-from lessons import LESSONS, each_lesson, has_picture, slides, tagged
+from bs4 import BeautifulSoup
+from built_site import (
+    NEEDS_A_KERNEL,
+    SITE,
+    alt_texts,
+    move_a_slider,
+    visit,
+    written_alt_texts,
+)
+from lessons import LESSONS, each_notebook, tagged
 from playwright.sync_api import expect
+from serving import serve
 
-SITE = Path(__file__).parents[2] / "site"
-FITS = """() => {
-    const slide = Reveal.getCurrentSlide(), box = slide.getBoundingClientRect();
-    return box.top >= 0 && box.bottom <= innerHeight && slide.scrollWidth <= slide.clientWidth;
-}"""
+import pdlib
+from pdlib import classroom, plots
+from tools.site.address import Address, locate
+from tools.site.reading import Lesson, reword
+from tools.site.rendering import render
+
+LAPTOP, PHONE = 1280, 375
+CLIPPED = """() => [...document.querySelectorAll("article *:not(mjx-container *)")]
+    .filter(it => it.clientWidth > 1 && it.scrollWidth > it.clientWidth + 1)
+    .filter(it => getComputedStyle(it).overflowX !== "visible")
+    .map(it => [it.textContent.slice(0, 60), getComputedStyle(it, "::after").content])"""
+GAPS = """cells => cells.filter(it => it.nextElementSibling?.innerText && it.innerText).map(it => {
+    const text = cell => { const all = new Range(); all.selectNodeContents(cell); return all; };
+    const [left, right] = [it, it.nextElementSibling].map(it => text(it).getBoundingClientRect());
+    return right.left - left.right;
+})"""
 
 
 @pytest.fixture(scope="module")
 def address():
-    handler = partial(SimpleHTTPRequestHandler, directory=SITE)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        Thread(target=server.serve_forever).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
+    with serve(SITE) as url:
+        yield url
 
 
-def visit(page, url):
-    failed = []
-    page.on("response", lambda it: it.status >= 400 and failed.append(it.url))
-    page.goto(url)
-    page.evaluate("window.MathJax?.startup.promise")
-    assert [url for url in failed if "favicon" not in url] == []
-    expect(page.locator("[data-mml-node=merror]")).to_have_count(0)
-
-
-def alt_texts(page, selector):
-    return page.locator(selector).evaluate_all("all => all.map(it => it.naturalWidth && it.alt)")
-
-
-def written_alt_texts(cells):
-    return [cell.metadata.mystnb.image.alt for cell in cells if has_picture(cell)]
-
-
-@each_lesson
-@pytest.mark.parametrize("width", [1280, 375])
-def test_a_lessons_page(address, page, screenshot, name, width):
+def assert_nothing_is_hidden_sideways(page, width):
+    """Nothing scrolls on a laptop. On a phone, what does says so."""
     page.set_viewport_size({"width": width, "height": 800})
-    visit(page, f"{address}/notebooks/{Path(name).stem}.html")
-    article = page.locator("article")
-    assert alt_texts(page, "article img") == written_alt_texts(LESSONS[name].cells)
-    assert article.locator(".math").count() == article.locator(".math > mjx-container").count() > 5
-    assert "$" not in article.inner_text() and "Axes '" not in article.inner_text()
-
-    solutions = article.locator("details", has_text="def ")
-    expect(solutions).to_have_count(len(tagged(name, "exercise")))
-    for fold in solutions.first, article.locator("details", has_text="Yes.").first:
-        expect(fold.locator("p, pre").first).to_be_hidden()
-        fold.locator("summary").click()
-        expect(fold.locator("p, pre").first).to_be_visible()
-    screenshot(f"page-{width}-{name[:2]}")
+    signs = "false" if width == LAPTOP else "sign.includes('scroll')"
+    page.wait_for_timeout(100)
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    assert page.evaluate(f"({CLIPPED})().filter(([_, sign]) => !{signs})") == []
     assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
-@each_lesson
-def test_a_lessons_deck(address, page, screenshot, name):
+@each_notebook
+def test_a_lessons_page(address, page, screenshot, name):
     visit(page, f"{address}/notebooks/{Path(name).stem}.html")
-    visit(page, page.get_by_text("Open as slides").evaluate("link => link.href"))
-    shown = [cell for slide in slides(name) for cell in slide]
-    assert alt_texts(page, "img") == written_alt_texts(shown)
-    for number, cells in enumerate(slides(name), 1):
-        for _ in cells[1:]:
-            page.keyboard.press("Space")
-        slide = page.locator("section.present")
-        slide.locator("details").evaluate_all("all => all.forEach(it => it.open = true)")
-        page.wait_for_timeout(250)
-        screenshot(f"deck-{name[:2]}-{number:02}")
-        assert len(slide.inner_text()) > 5 and "$" not in slide.inner_text()
-        assert page.evaluate(FITS), cells[0].source
-        page.keyboard.press("Space")
-    assert page.evaluate("Reveal.isLastSlide()")
+    article = page.locator("article")
+    assert alt_texts(page, "article img") == written_alt_texts(LESSONS[name].cells)
+    assert article.locator(".math").count() == article.locator(".math > mjx-container").count() > 0
+    assert "$" not in article.inner_text() and "Axes '" not in article.inner_text()
+
+    answers = article.locator("details > p, details > div pre")
+    expect(answers.filter(visible=True)).to_have_count(0)
+    expect(article.get_by_text("Solution", exact=True)).to_have_count(len(tagged(name, "exercise")))
+    article.locator("details").evaluate_all("all => all.forEach(it => it.open = true)")
+    expect(answers.filter(visible=False)).to_have_count(0)
+    assert not NEEDS_A_KERNEL.findall(article.inner_text())
+
+    expect(article.locator(".live-explorer")).to_have_count(len(tagged(name, "explorer")))
+    for explorer in article.locator(".live-explorer").all():
+        move_a_slider(explorer)
+    for width in LAPTOP, PHONE:
+        assert_nothing_is_hidden_sideways(page, width)
+        assert all(gap > 10 for gap in page.locator(".dataframe :is(th, td)").evaluate_all(GAPS))
+        screenshot(f"page-{width}-{name[:2]}")
 
 
-def test_search_finds_a_lesson_and_the_reference(address, page, screenshot):
+def test_the_manual_fits_a_phone(address, page):
+    for path in [*SITE.glob("docs/*.html"), *(SITE / f"{it}.html" for it in ("start", "api"))]:
+        visit(page, f"{address}/{path.relative_to(SITE).as_posix()}")
+        for width in LAPTOP, PHONE:
+            assert_nothing_is_hidden_sideways(page, width)
+
+
+def test_the_front_page_has_an_explorer_and_leads_to_everything(address, page, screenshot):
     visit(page, f"{address}/index.html")
+    expect(page.get_by_role("slider")).to_be_in_viewport()
+    move_a_slider(page.locator(".live-explorer"))
     screenshot("page-front")
-    assert all(alt_texts(page, "article img"))
-    visit(page, f"{address}/search.html?q=subgradient")
-    expect(page.locator("#search-results")).to_contain_text("Nonlinear classification")
-    visit(page, f"{address}/api.html#pdlib.sweep")
-    screenshot("page-api")
-    for name in "pdlib.sweep", "pdlib.KernelRidge.fit", "pdlib.plots.plot_fit":
-        expect(page.locator(f"[id='{name}']")).to_be_visible()
+    links = page.locator(".bd-docs-nav a").evaluate_all("all => all.map(it => it.pathname)")
+    names = [Path(link).stem for link in links]
+    assert names[: len(LESSONS) + 2] == ["start", *(Path(name).stem for name in LESSONS), "sheet"]
+    assert names.index("teaching") < names.index("grading") < names.index("contributing")
+    assert {path.stem for path in SITE.parent.glob("docs/*.md")} < set(names)
+    assert_nothing_is_hidden_sideways(page, PHONE)
+
+
+def test_every_link_within_the_site_leads_to_a_file():
+    for path in [it for it in SITE.rglob("*.html") if "_static" not in it.parts]:
+        for link in BeautifulSoup(path.read_text("utf-8"), "html.parser").select("a[href]"):
+            if not (target := urlsplit(link["href"])).scheme:
+                assert not target.path.startswith("/"), "The site may be served from a subfolder."
+                assert (path.parent / unquote(target.path)).exists(), (path.name, target.path)
+
+
+def test_search_shows_no_tex(address, page):
+    results = page.locator("#search-results")
+    for query in "intercept", "bandwidth", "hinge", "transpose":
+        visit(page, f"{address}/search.html?q={query}")
+        expect(results).to_contain_text("Search finished")
+        page.wait_for_load_state("networkidle")
+        quotes = results.locator(".context").all_inner_texts()
+        assert quotes and not any("\\" in quote for quote in quotes)
+
+
+def test_the_reference_is_complete():
+    reference = BeautifulSoup((SITE / "api.html").read_text("utf-8"), "html.parser")
+    for module in pdlib, plots, classroom:
+        for name in module.__all__:
+            assert reference.find(id=f"{module.__name__}.{name}"), name
+    attributes = {it.text for it in reference.select(".field-list strong")}
+    assert {"theta_", "bandwidth_", "alpha_"} <= attributes
+
+
+@pytest.mark.parametrize(
+    ("url", "command", "services"),
+    [
+        ("https://a.github.io/b", "https://a.github.io/b/downloads/p.whl", {"Colab", "Binder"}),
+        ("https://example.org/b/", "https://example.org/b/downloads/p.whl", set()),
+        ("", "p.whl", set()),
+    ],
+)
+def test_the_way_in_suits_the_address(url, command, services):
+    lessons = [Lesson(Path(name).stem, lesson.cells) for name, lesson in LESSONS.items()]
+    text = render("start.md", lessons=lessons, address=locate(url, ""), wheel="p.whl")
+    assert f"\npip install -U {command}\npdlib start\n" in text
+    assert {name for name in ("Colab", "Binder") if f" · [{name}]" in text} == services
+    assert ('href="downloads/p.whl"' in text) == (locate(url, "") == Address())
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("Return $x$. Replace the `...` with your code, and run the cell.", "Return $x$."),
+        ("It is 0.5. Run this cell last. Then stop.", "It is 0.5. Then stop."),
+        ("Before you run the next cell, guess.", "Before you read on, guess."),
+        ("Nobody would run a grid on it. Each cell is small.", None),
+    ],
+)
+def test_only_orders_to_run_a_cell_are_reworded(written, read):
+    assert reword(written) == (read or written)

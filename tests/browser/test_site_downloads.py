@@ -7,13 +7,14 @@ import venv
 from pathlib import Path
 
 import nbformat
+import pandas as pd
 import pytest
-from lessons import LESSONS
+from lessons import LESSONS, tagged
+from serving import serve
 
-from pdlib._jupyter import copies, editions
+from pdlib._jupyter import cli, copies, editions
 from tools.site import downloads
 from tools.site.address import Address, locate
-from tools.site.serving import serve
 
 NAME = "01_peak_demand.ipynb"
 PAGES = Address("https://ada.github.io/course", "Ada/course")
@@ -104,3 +105,11 @@ def test_update_carries_the_answers_of_an_older_download(folder, tmp_path, capsy
     assert copies.update(tmp_path) == []
     assert "Carried over: 1 answer.\n" in capsys.readouterr().out
     assert answer in [cell.source for cell in nbformat.read(tmp_path / NAME, 4).cells]
+
+
+def test_a_download_is_graded(folder, tmp_path):
+    nbformat.write(answered(folder)[0], tmp_path / NAME)
+    cli.main(["grade", str(tmp_path), "--out", str(tmp_path / "grades.csv")])
+    grades = pd.read_csv(tmp_path / "grades.csv", index_col="exercise")["status"]
+    assert grades.pop("mean_squared_error") == "correct"
+    assert list(grades) == ["not attempted"] * (len(tagged(NAME, "exercise")) - 1)

@@ -19,11 +19,11 @@ def main() -> None:
         parser.error(str(error))
 
     site = arguments.out.resolve()
-    downloads.write(site / "downloads", address)
+    wheel = downloads.write(site / "downloads", address)
     if not arguments.downloads_only:
         from tools.site import build  # the downloads need neither Sphinx nor a browser
 
-        build.main(site)
+        build.write(site, address, wheel)
     print(f"Built {site} for {address.url or 'no address. To give one: make site URL=https://…'}")
 
 

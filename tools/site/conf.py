@@ -11,6 +11,8 @@ mathjax_path = "mathjax/tex-svg-full.js"
 default_role = "code"
 autodoc_typehints = "none"
 napoleon_use_ivar = True
+napoleon_use_param = False  # or parameters that share a description each repeat it
+strip_signature_backslash = True  # or Napoleon takes theta_ for a link, and drops the underscore
 
 html_theme = "sphinx_book_theme"
 html_theme_options = {
@@ -19,5 +21,6 @@ html_theme_options = {
     "navbar_persistent": [],
 }
 html_static_path = ["static"]
-html_css_files = ["book.css"]
+html_css_files = ["book.css", "player.css"]
+html_js_files = ["search.js", "wide.js", "player.js"]
 html_copy_source = False

@@ -1,0 +1,109 @@
+"""The reveal.js decks, with the speaker's window."""
+
+from io import BytesIO
+from pathlib import Path
+
+import pytest
+from built_site import NEEDS_A_KERNEL, SITE, alt_texts, move_a_slider, visit, written_alt_texts
+from lessons import each_lesson, slides
+from playwright.sync_api import expect
+from pypdf import PdfReader
+from serving import serve
+
+FIRST = "01_peak_demand.ipynb"
+FITS = """async () => {
+    await new Promise(done => setTimeout(() => requestAnimationFrame(done)));
+    const slide = Reveal.getCurrentSlide(), box = slide.getBoundingClientRect();
+    const foot = document.querySelector("nav").getBoundingClientRect();
+    return box.top >= 0 && box.bottom <= foot.top && slide.scrollWidth <= slide.clientWidth
+        && slide.firstElementChild.style.zoom >= 0.7;
+}"""
+
+
+@pytest.fixture(scope="module")
+def address():
+    with serve(SITE) as url:
+        yield url
+
+
+def deck(address, name, heading=""):
+    number = next(n for n, cells in enumerate(slides(name)) if heading in cells[0].source)
+    return f"{address}/notebooks/{Path(name).stem}.slides.html#/{number}"
+
+
+@each_lesson
+def test_a_lessons_deck(address, page, screenshot, name):
+    visit(page, deck(address, name))
+    shown = [cell for slide in slides(name) for cell in slide]
+    assert alt_texts(page, "img") == written_alt_texts(shown)
+    assert not NEEDS_A_KERNEL.findall(page.locator(".slides").text_content())
+    slide = page.locator("section.present")
+    for number, cells in enumerate(slides(name), 1):
+        for _ in cells[1:]:
+            page.keyboard.press("Space")
+        for option in range(cells[0].source.count("<details>")):
+            page.keyboard.press(str(option + 1))
+        expect(slide.locator("details:not([open])")).to_have_count(0)
+        if "explorer" in cells[-1].metadata.get("tags", []):
+            move_a_slider(slide.locator(".live-explorer"))
+        screenshot(f"deck-{name[:2]}-{number:02}")
+        expect(page.locator(".slide-number")).to_have_text(f"{number} / {len(slides(name))}")
+        assert len(slide.inner_text()) > 5 and "$" not in slide.inner_text()
+        assert page.evaluate(FITS), cells[0].source
+        page.keyboard.press("Space")
+    assert page.evaluate("Reveal.isLastSlide()")
+    assert page.get_by_text("Back to the book").get_attribute("href") == f"{Path(name).stem}.html"
+
+
+def test_a_double_click_opens_one_answer(address, page):
+    visit(page, deck(address, FIRST, "Poll"))
+    page.locator("section.present summary").first.dblclick()
+    expect(page.locator("details[open]")).to_have_count(1)
+    page.keyboard.press("Space")
+    expect(page.locator("section.past details[open]")).to_have_count(1)
+
+
+def open_speakers_window(page):
+    with page.expect_popup() as opened:
+        page.keyboard.press("s")
+    speaker = opened.value
+    preview = speaker.frame_locator("#current-slide iframe")
+    expect(preview.locator(".reveal.ready")).to_be_visible()
+    return speaker, preview
+
+
+def test_the_room_follows_the_speakers_polls(address, page):
+    for place in address, SITE.as_uri():
+        visit(page, deck(place, FIRST, "Poll"))
+        page.keyboard.press("3")
+        speaker, preview = open_speakers_window(page)
+        expect(preview.locator("details[open] summary")).to_contain_text(["C."])
+        speaker.keyboard.press("1")
+        preview.locator("section.present summary").nth(1).click()
+        expect(page.locator("details[open] summary")).to_contain_text(["A.", "B.", "C."])
+        speaker.close()
+
+
+def test_the_room_follows_the_speakers_sliders(address, page):
+    visit(page, deck(address, FIRST, "Explore"))
+    speaker, preview = open_speakers_window(page)
+    speaker.keyboard.press("Space")
+    move_a_slider(preview.locator("section.present .live-explorer"))
+    caption = preview.locator("section.present [role=status]").inner_text()
+    expect(page.locator("section.present [role=status]")).to_have_text(caption)
+
+
+def test_the_notes_show_each_formula_once(address, page, screenshot):
+    visit(page, deck(address, FIRST, "By pencil"))
+    speaker, _ = open_speakers_window(page)
+    notes = speaker.locator(".speaker-controls-notes .value")
+    expect(notes.locator("mjx-container > svg").first).to_be_visible()
+    expect(notes.locator("math")).to_have_count(0)
+    assert "$" not in notes.inner_text()
+
+
+def test_a_printed_deck_has_a_page_for_each_slide(address, page):
+    visit(page, deck(address, FIRST, "Poll"))
+    pages = PdfReader(BytesIO(page.pdf(prefer_css_page_size=True))).pages
+    assert len(pages) == len(slides(FIRST))
+    assert all(printed.extract_text().strip() for printed in pages)

@@ -1,0 +1,89 @@
+"""A lesson as it is read with no kernel: on a page, on a slide or on paper."""
+
+import re
+from base64 import b64decode, b64encode
+from dataclasses import dataclass
+from io import BytesIO
+from itertools import takewhile
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode as Cell
+from PIL import Image
+
+from pdlib.classroom.checking import solution_text
+from pdlib.classroom.exercises import EXERCISES
+
+CHECK = re.compile(r"\s*^check\((\w+)\)\Z", re.MULTILINE)
+ORDER = r"(?:Shift\+Enter|Kernel >|\b[Rr]un (?:\w+ ){1,2}cells?\b|[Dd]ouble-click)"
+# The first of these keep a sentence's point. The last drops any other that needs a kernel.
+REWORDED = {
+    r"\brun the next cell\b": "read on",
+    r"Double-click this cell, and replace each question by": "Answer each question in",
+    r"Run it first as it stands\. Then (change .*?cell\W*), and .*": r"For a table of yours, \1.",
+    rf"(?m)(?:^|(?<=[.?!]) )(?:(?![.?!] ).)*?{ORDER}.*?(?:[.?!](?= )|$)": "",
+}
+NOTE_HEIGHT = 16  # the strip under a saved explorer, which asks for its cell to be run
+
+
+@dataclass
+class Lesson:
+    name: str
+    cells: list[Cell]
+
+    @property
+    def title(self) -> str:
+        return self.cells[0].source.splitlines()[0].removeprefix("# ")
+
+    @property
+    def question(self) -> str:
+        return self.cells[0].source.split("\n\n")[1].strip("*")
+
+    @property
+    def has_deck(self) -> bool:
+        return self.name[0].isdigit()
+
+    @property
+    def explorers(self) -> list[Cell]:
+        return [cell for cell in self.cells if "explorer" in tags(cell)]
+
+
+def tags(cell: Cell) -> list[str]:
+    return cell.metadata.get("tags", [])
+
+
+def reword(text: str) -> str:
+    for pattern, replacement in REWORDED.items():
+        text = re.sub(pattern, replacement, text)
+    return text
+
+
+def help_with(exercise: Cell) -> dict[str, str]:
+    """Return the hint and the solution of an exercise's cell, in Markdown."""
+    found = EXERCISES[CHECK.findall(exercise.source)[0]]
+    hint = re.sub(r"([*_\[<`])", r"\\\1", found.hint)
+    return {"Hint": hint, "Solution": f"```python\n{solution_text(found)}```"}
+
+
+def _without_note(png: str) -> str:
+    picture = Image.open(BytesIO(b64decode(png)))
+    picture.crop((0, 0, picture.width, picture.height - NOTE_HEIGHT)).save(file := BytesIO(), "png")
+    return b64encode(file.getvalue()).decode()
+
+
+def read(path: Path) -> Lesson:
+    """Return the lesson without what only makes sense in Jupyter."""
+    cells = nbformat.read(path, 4).cells
+    opening = list(takewhile(lambda cell: cell.cell_type == "markdown", cells))
+    cells = [cell for cell in cells if not (cell in opening and "aside" in tags(cell))]
+    for cell in cells:
+        if cell.cell_type == "markdown":
+            cell.source = reword(cell.source)
+        if "recall" in tags(cell):  # it comes before the first Part
+            cell.source = cell.source.removeprefix("#")
+        if "exercise" in tags(cell):
+            cell.outputs = []
+        if "explorer" in tags(cell):
+            data = cell.outputs[0].data
+            data["image/png"] = _without_note(data["image/png"])
+    return Lesson(path.stem, cells)
