@@ -18,7 +18,7 @@ RESULTS = """
 import json
 print(json.dumps({
     "scores": final.to_numpy().tolist(), "train": train[target].tolist(),
-    "test": test[target].tolist(), "folds": type(folds).__name__,
+    "test": test[target].tolist(), "folds": [[a.tolist(), b.tolist()] for a, b in folds],
 }))
 """
 TUMORS = """
@@ -51,32 +51,43 @@ def test_a_demand_file_in_fahrenheit_and_megawatts_is_split_by_time(tmp_path):
     mine.rename(columns={"temperature": "Temp (°F)", "demand": "Load (MW)"}).to_csv(file)
 
     def uncomment(source):  # the cell's own example, on rows in no order
-        example = (
-            source.partition("own:\n")[2].replace("# ", "").replace("mine.csv", file.as_posix())
-        )
-        return example + "\ntable = table.sample(frac=1, random_state=0)"
+        source = re.sub(r"(?m)^# (?=\w.* = )", "", source).replace("mine.csv", file.as_posix())
+        return source + "\ntable = table.sample(frac=1, random_state=0)"
 
-    found = run(uncomment)
+    assert np.shape(run(uncomment)["scores"]) == (3, 1)  # the test stays closed
+    found = run(lambda source: uncomment(source) + "\nopen_test = True")
     train, test = np.array(found["train"]), np.array(found["test"])
-    assert np.allclose(np.r_[train, test], mine["demand"]) and found["folds"] == "TimeSeriesSplit"
+    assert np.allclose(np.r_[train, test], mine["demand"])
+    assert all(max(rows) < min(held) for rows, held in found["folds"])
     mean, line, winner = np.array(found["scores"])[:, 1]
     assert mean == pytest.approx(np.sqrt(np.mean((test - train.mean()) ** 2)))
     assert 200 < winner < 0.7 * line
 
 
 def test_a_messy_table_with_a_tiny_target():
-    found = run(lambda _: TUMORS)
+    found = run(lambda source: source + TUMORS)
     assert len(found["train"]) + len(found["test"]) == 569 - 6
     mean, line, winner = np.array(found["scores"])[:, 1]
     assert 0 < winner < line < mean / 2 < 1e-4
+
+
+def test_rows_of_one_time_are_never_split():
+    years = "\ntime = 'year'; numbers = ['weight']; table['mpg'] = table['year']; alphas = [1]"
+    found = run(lambda source: source + years)
+    train = np.array(found["train"])
+    assert train.max() < min(found["test"])
+    assert all(train[rows].max() < train[held].min() for rows, held in found["folds"])
 
 
 @pytest.mark.parametrize(
     ("addition", "message"),
     [
         ('table["weight"] = table["weight"].astype(str).replace("3504", "?")', r"holds '\?'"),
-        ('numbers.append("mpg")', "not the target"),
-        ('time = "origin"', "needs a date or a number"),
+        ('numbers.append("mpg")', "no column twice"),
+        ('time = "origin"', "needs a date or a year"),
+        ('time = "when"; table[time] = 12310000 + table["year"]', "with its format="),
+        ('time = "when"; table[time] = pd.to_datetime(table["year"])', "with its format="),
+        ('table.loc[::9, "displacement"] = -999', "holds '-999"),
         ("table = table[:20]", "20 rows have a target"),
     ],
 )

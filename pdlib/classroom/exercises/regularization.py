@@ -88,7 +88,7 @@ def _judge_taming(answer: Any, X: Any, y: Any, folds: Any) -> str:
     held = validation_error(PolynomialRegression(50, penalty), PolynomialRegression, X, y, folds)
     score = f"λ = {penalty:.2g} has a validation error of {held:.4g}."
     if held >= 0.16:
-        raise Wrong(f"{score} That is not below 0.160. The dip is narrow: search a finer grid.")
+        raise Wrong(f"{score} That is not below 0.160. Use degree 50, and a finer grid.")
     return f"{score} So narrow a dip is the luck of these folds. Do not trust it."
 
 
