@@ -23,7 +23,7 @@ dependencies:
   - threadpoolctl>=3.1
   - tqdm>=4.66
   # for the tests
-  - pytest>=8
+  - pytest>=9
   - pytest-xdist>=3.5
   - nbval>=0.11
   - nbclient>=0.10
