@@ -7,10 +7,9 @@ import sys
 from pathlib import Path
 
 import pytest
+from browser.serving import serve
 from jupyter_client import KernelManager
 from jupyter_client.kernelspec import KernelSpecManager
-
-from tools.site.serving import serve
 
 ROOT = Path(__file__).parents[2]
 REQUIREMENTS = Path(__file__).with_name("requirements.txt")
