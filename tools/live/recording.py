@@ -51,7 +51,8 @@ def _frames(explorer: Explorer) -> Iterator[Frame]:
     for options in product(*(control.options for control in controls.values())):
         values = dict(zip(controls, options, strict=True))
         try:
-            yield explorer.update(**values), tracer.trace(artists)
+            _settings, caption = explorer.move(**values).split("\n", 1)
+            yield caption, tracer.trace(artists)
         except Exception as error:
             raise ValueError(f"at {values}, {type(error).__name__}: {error}") from error
 
@@ -84,6 +85,10 @@ def _write_frames(explorer: Explorer, folder: Path) -> dict[str, Any]:
     count = math.prod(len(control.options) for control in explorer.controls.values())
     if count > MOST_POSITIONS:
         raise ValueError(f"it has {count:,} positions. Give it {MOST_POSITIONS:,} or fewer.")
+    controls = [
+        {"label": it.label, "names": it.names, "start": it.position(explorer.values[name])}
+        for name, it in explorer.controls.items()
+    ]
     # The page sets the caption as text, so the picture ends below it.
     size = explorer.figure.bbox.width, explorer.caption.get_window_extent().y0
     background, files, first, longest = _background(explorer), [], 0, ""
@@ -94,11 +99,9 @@ def _write_frames(explorer: Explorer, folder: Path) -> dict[str, Any]:
         (folder / name).write_text(script, "ascii")
         files.append({"name": name, "first": first})
         first += len(run)
-        longest = max(longest, *(caption for caption, _ in run), key=len)
-    controls = [
-        {"label": it.label, "names": it.names, "start": it.position(explorer.values[name])}
-        for name, it in explorer.controls.items()
-    ]
+        longest = max(
+            longest, *(caption for caption, _ in run), key=lambda it: (it.count("\n"), len(it))
+        )
     return {
         "controls": controls,
         "size": [int(pixels) for pixels in size],

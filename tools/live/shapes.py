@@ -88,7 +88,7 @@ class Tracer(RendererBase):
         box = gc.get_clip_rectangle() or self.page
         return tuple(round(UNITS * edge) for edge in box.bounds)
 
-    def _style(self, gc: GraphicsContextBase, face: Any) -> Attributes:
+    def _style(self, gc: Any, face: Any) -> Attributes:
         style: dict[str, Any] = {"fill": "none"}
         if face is not None:
             own_alpha = len(face) == 4 and not gc.get_forced_alpha()
