@@ -16,6 +16,7 @@ from matplotlib.patches import Circle
 from PIL import Image
 from playwright.sync_api import expect
 from scipy.ndimage import gaussian_filter, maximum_filter, minimum_filter
+from serving import serve
 
 from pdlib import classroom
 from pdlib.classroom import Control, Explorer
@@ -23,8 +24,7 @@ from pdlib.plots.style import STYLE
 from tools.lessons.source import tags
 from tools.live import record, recording
 from tools.live.lessons import ROOT, needed
-from tools.site.build import vendor
-from tools.site.serving import serve
+from tools.site import vendor
 
 LESSONS = {path: nbformat.read(path, 4).cells for path in sorted(ROOT.glob("notebooks/*.ipynb"))}
 HEAD = """<!DOCTYPE html><meta charset="utf-8"><meta name="viewport" content="width=device-width">
@@ -343,7 +343,7 @@ def test_a_page_opened_as_a_file_works_and_prints_the_picture(page, folder, publ
 
 
 def test_in_a_deck_arrows_move_the_slider_and_other_keys_the_slides(page, folder, publish):
-    vendor(folder)
+    vendor.write(folder)
     slides = ["a", "b", "c", "d", holder("own"), "e"]
     page.goto(publish(DECK.format("".join(f"<section>{it}</section>" for it in slides))))
     page.wait_for_function("Reveal.isReady()")

@@ -68,6 +68,10 @@
     return [figure, draw];
   }
 
+  // On a narrow screen a caption breaks at its wide gaps, and keeps each number beside its name.
+  const phrases = (caption) =>
+    caption.match(/\n|.+?(?: {2,}|$)/gm)?.map((it) => (it === "\n" ? it : html("span", {}, it))) ?? [];
+
   function sliderRow({ label, names, start }) {
     const range = { type: "range", min: 0, max: names.length - 1, value: start };
     const slider = html("input", { ...range, "aria-label": label, autocomplete: "off" });
@@ -102,7 +106,7 @@
     const controls = html("div", { class: "live-controls", "data-prevent-swipe": "" }, ...rows);
     const sliders = [...controls.querySelectorAll("input")];
     const caption = html("div", { role: "status" });
-    const room = html("div", { class: "live-room" }, index.longest); // so that nothing jumps
+    const room = html("div", { class: "live-room" }, ...phrases(index.longest)); // nothing jumps
     const words = html("div", { class: "live-caption" }, caption, room);
     const [figure, draw] = figureOf(index, holder.querySelector("img")?.alt ?? "");
     // MathJax must not read a caption with two dollar signs as a formula.
@@ -115,7 +119,7 @@
 
     function show(frame) {
       draw(frame);
-      caption.textContent = frame.caption;
+      caption.replaceChildren(...phrases(frame.caption));
       player.classList.remove("live-waiting");
     }
 
