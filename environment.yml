@@ -17,9 +17,9 @@ dependencies:
   - charset-normalizer>=3.3
   - contourpy>=1.2
   - cycler>=0.12
-  - joblib
+  - joblib>=1.3
   - pillow>=10
-  - psutil
+  - psutil>=5.9
   - threadpoolctl>=3.1
   - tqdm>=4.66
   # for the tests
