@@ -118,8 +118,10 @@ def test_the_reference_is_complete():
     for module in pdlib, plots, classroom:
         for name in module.__all__:
             assert reference.find(id=f"{module.__name__}.{name}"), name
-    attributes = {it.text for it in reference.select(".field-list strong")}
-    assert {"theta_", "bandwidth_", "alpha_"} <= attributes
+    attributes = {
+        name for it in reference.select(".field-list strong") for name in it.text.split(", ")
+    }
+    assert {"theta_", "centers_", "bandwidth_", "alpha_"} <= attributes
 
 
 @pytest.mark.parametrize(
@@ -144,6 +146,7 @@ def test_the_way_in_suits_the_address(url, command, services):
         ("Return $x$. Replace the `...` with your code, and run the cell.", "Return $x$."),
         ("It is 0.5. Run this cell last. Then stop.", "It is 0.5. Then stop."),
         ("Before you run the next cell, guess.", "Before you read on, guess."),
+        ("Edit **it**, and choose Run > Run All Cells. Then read.", "Edit **it**. Then read."),
         ("Nobody would run a grid on it. Each cell is small.", None),
     ],
 )

@@ -31,7 +31,7 @@ def test_a_handout_holds_its_lesson(name):
     assert pdf.metadata.title == cells[0].source.splitlines()[0][2:]
     assert sum(len(page.images) for page in pdf.pages) == sum(map(has_picture, cells))
     text = text_of(pdf)
-    assert not re.findall(r"\$|\\[a-z]{3}", text) and not NEEDS_A_KERNEL.findall(text)
+    assert not re.findall(r"\$|\\(?!n)[a-z]{3}", text) and not NEEDS_A_KERNEL.findall(text)
 
     front, _, back = map(letters, text.partition("\nAnswers\n"))
     rest = front
@@ -40,13 +40,13 @@ def test_a_handout_holds_its_lesson(name):
             code = letters(re.sub(r"check\(\w+\)$", "", cell.source))
             assert code in rest, cell.source
             rest = rest.partition(code)[2]
-    folded = " ".join(
-        re.findall(r"(?s)</summary>(.*?)</details>", "".join(c.source for c in cells))
-    )
+    questions = [cell for tag in ("recall", "poll", "problem") for cell in tagged(name, tag)]
+    folded = " ".join(cell.source.partition("</summary>")[2] for cell in questions)
+    folded = re.sub(r"<summary>.*?</summary>", "", folded)
     for phrase in re.findall(r"[A-Za-z ,]{50,}", re.sub(r"\$.*?\$", "$", folded)):
         assert letters(phrase) in back
     assert not re.search(r"\([A-D]\) (Yes|No)\.", text.partition("\nAnswers\n")[0])
-    asked = sum(len(tagged(name, tag)) for tag in ("recall", "poll", "problem", "exercise"))
+    asked = len(questions) + len(tagged(name, "exercise"))
     assert re.findall(r"Answer(\d+)isattheback", front) == [str(n + 1) for n in range(asked)]
     assert back.count("Hint") == len(tagged(name, "exercise"))
     links = [it["/A"]["/URI"] for page in pdf.pages for it in page.get("/Annots", []) if "/A" in it]

@@ -24,7 +24,11 @@ def main() -> None:
         from tools.site import build  # the downloads need neither Sphinx nor a browser
 
         build.write(site, address, wheel)
-    print(f"Built {site} for {address.url or 'no address. To give one: make site URL=https://…'}")
+    print(f"Built {site}")
+    if address.url:
+        print(f"Its install commands work once it is published at {address.url}")
+    else:
+        print("It has no address, so students must download the wheel. Give one with URL=https://…")
 
 
 if __name__ == "__main__":

@@ -8,9 +8,10 @@ myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
 mathjax_path = "mathjax/tex-svg-full.js"
 
+smartquotes = False  # "median" is code, and must survive copying
 default_role = "code"
 autodoc_typehints = "none"
-napoleon_use_ivar = True
+napoleon_custom_sections = [("Attributes", "params_style")]  # two may share a description
 napoleon_use_param = False  # or parameters that share a description each repeat it
 strip_signature_backslash = True  # or Napoleon takes theta_ for a link, and drops the underscore
 

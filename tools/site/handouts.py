@@ -33,10 +33,11 @@ def _take_answer(cell: Cell) -> str:
         answer = "**Hint.** {Hint}\n\n{Solution}".format_map(help_with(cell))
         cell.source = CHECK.sub("", cell.source).removesuffix("...").rstrip()
         return answer
-    if cell.cell_type != "markdown":
+    if not {"poll", "recall", "problem"}.intersection(tags(cell)):
+        cell.source = FOLD.sub(r"**\1.** \2\n\n", cell.source)
         return ""
     answers = []
-    is_list = bool({"poll", "recall"}.intersection(tags(cell)))
+    is_list = "problem" not in tags(cell)
     for letter, fold in zip(ascii_uppercase, FOLD.finditer(cell.source), strict=False):
         mark = f"({letter}) " * is_list
         question = f"{mark}{fold[1].removeprefix(f'{letter}. ')}\n\n" * is_list

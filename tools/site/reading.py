@@ -15,12 +15,12 @@ from pdlib.classroom.checking import solution_text
 from pdlib.classroom.exercises import EXERCISES
 
 CHECK = re.compile(r"\s*^check\((\w+)\)\Z", re.MULTILINE)
-ORDER = r"(?:Shift\+Enter|Kernel >|\b[Rr]un (?:\w+ ){1,2}cells?\b|[Dd]ouble-click)"
+ORDER = r"(?:Shift\+Enter|(?:Kernel|Run) >|\b[Rr]un (?:\w+ ){1,2}cells?\b|[Dd]ouble-click)"
 # The first of these keep a sentence's point. The last drops any other that needs a kernel.
 REWORDED = {
     r"\brun the next cell\b": "read on",
     r"Double-click this cell, and replace each question by": "Answer each question in",
-    r"Run it first as it stands\. Then (change .*?cell\W*), and .*": r"For a table of yours, \1.",
+    r"Run it first as it stands\. |,? and choose \w+ > [\w ]*Cells": "",
     rf"(?m)(?:^|(?<=[.?!]) )(?:(?![.?!] ).)*?{ORDER}.*?(?:[.?!](?= )|$)": "",
 }
 NOTE_HEIGHT = 16  # the strip under a saved explorer, which asks for its cell to be run

@@ -41,6 +41,7 @@ const forSpeaker = location.search.includes("receiver");
 if (forSpeaker) {  // it opens later, and must catch up with the room
   const ask = () => channel.postMessage("ask");
   ask();
+  document.querySelector("nav").style.display = "none";
   addEventListener("live-explorer-ready", ask);
 }
 
