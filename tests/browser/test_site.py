@@ -146,7 +146,7 @@ def test_the_way_in_suits_the_address(url, command, services):
         ("Return $x$. Replace the `...` with your code, and run the cell.", "Return $x$."),
         ("It is 0.5. Run this cell last. Then stop.", "It is 0.5. Then stop."),
         ("Before you run the next cell, guess.", "Before you read on, guess."),
-        ("Edit **it**, and choose Run > Run All Cells. Then read.", "Edit **it**. Then read."),
+        ("Edit it, and choose Run > Run All Cells.", "Edit it, and run your copy."),
         ("Nobody would run a grid on it. Each cell is small.", None),
     ],
 )

@@ -20,7 +20,8 @@ ORDER = r"(?:Shift\+Enter|(?:Kernel|Run) >|\b[Rr]un (?:\w+ ){1,2}cells?\b|[Dd]ou
 REWORDED = {
     r"\brun the next cell\b": "read on",
     r"Double-click this cell, and replace each question by": "Answer each question in",
-    r"Run it first as it stands\. |,? and choose \w+ > [\w ]*Cells": "",
+    r"Run it first as it stands\. ": "",
+    r"choose \w+ > [\w ]*Cells": "run your copy",
     rf"(?m)(?:^|(?<=[.?!]) )(?:(?![.?!] ).)*?{ORDER}.*?(?:[.?!](?= )|$)": "",
 }
 NOTE_HEIGHT = 16  # the strip under a saved explorer, which asks for its cell to be run
