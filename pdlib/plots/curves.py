@@ -179,12 +179,12 @@ def plot_heatmap(
     row, column = np.argwhere(lowest)[0]
     if max(values.shape) <= 7:  # few enough to write each entry in its cell
         for (i, j), value in np.ndenumerate(values):
-            color = "white" if image.norm(min(value, highest)) > 0.55 else "black"
+            color = "white" if np.asarray(image.norm(value)) > 0.55 else "black"
             text = f"{value:.0f}" if 100 <= value < 1e5 else f"{value:.3g}"
             if finite[i, j]:
                 ax.text(j, i, text, color=color, ha="center", va="center_baseline", size=11)
-    ring = {"ms": 37 if ax.texts else 13, "mew": 2, "mfc": "none", "color": "black"}
-    ax.plot([column], [row], "o", label="lowest", **ring)
+    size = 37 if ax.texts else 13
+    ax.plot(column, row, "o", ms=size, mew=2, mfc="none", color="black", label="lowest")
     if np.isnan(values).any():
         ax.plot(*np.argwhere(np.isnan(values)).T[::-1], "x", color=DATA, label="no value")
     for axis, index in (ax.xaxis, table.columns), (ax.yaxis, table.index):

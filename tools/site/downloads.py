@@ -14,22 +14,24 @@ from pdlib._paths import NOTEBOOKS
 from tools.site.address import Address
 
 ROOT = NOTEBOOKS.parent
-# --no-index keeps pip from a stranger's package of the same name. The second line names no
-# versions, so that it adds what is missing and leaves the rest, as Colab needs.
+# --no-index keeps pip from a stranger's package of the same name. The libraries have no
+# versions, so that pip adds what is missing and leaves the rest, as Colab needs. They come first:
+# once pdlib is there, pip would report Colab's versions as an error.
 INSTALL = """\
 # Run this cell first. On Colab, run it each time that you come back.
 # It installs the course's library if that is missing, and upgrades nothing.
 {remark}from importlib.util import find_spec
 
 if find_spec("pdlib") is None:
-    %pip install --quiet --no-deps --no-index --find-links {links} pdlib
-    %pip install --quiet {libraries}"""
+    %pip install --quiet {libraries}
+    %pip install --quiet --no-deps --no-index --find-links {links} pdlib"""
 
 
 def _libraries() -> list[str]:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    names = [Requirement(line).name for line in project["dependencies"]]
-    return [name for name in names if name != "jupyterlab"]
+    needs = map(Requirement, project["dependencies"])
+    for_lab = "jupyterlab", "turbohtml"
+    return [need.name for need in needs if need.name not in for_lab and not need.marker]
 
 
 def install_cell(address: Address) -> NotebookNode:

@@ -155,8 +155,8 @@ EXERCISES = [
         lambda rng: (*_bumps(rng), rng.normal(2, 1, 5)),
         {
             "You lost the constant, theta[0].": lambda *a: bump_predict(*a) - a[3][0],
-            "The constant's weight is the first, not the last.": lambda *a: bump_predict(
-                *a[:3], np.roll(a[3], 1)
+            "The constant's weight is the first, not the last.": lambda x, mu, s, t: bump_predict(
+                x, mu, s, np.roll(t, 1)
             ),
             "You forgot the 2 in 2σ².": lambda x, mu, s, t: bump_predict(x, mu, s / 2**0.5, t),
         },
@@ -195,10 +195,12 @@ EXERCISES = [
         "on new to predict.",
         _cars,
         {
-            "gamma is not the bandwidth. It is 1/(2σ²).": lambda *a: car_bumps(
-                *a[:4], (2 * a[4]) ** -0.5
+            "gamma is not the bandwidth. It is 1/(2σ²).": lambda X, y, new, mu, s: car_bumps(
+                X, y, new, mu, (2 * s) ** -0.5
             ),
-            "You forgot the 2 in 2σ².": lambda *a: car_bumps(*a[:4], a[4] / 2**0.5),
+            "You forgot the 2 in 2σ².": lambda X, y, new, mu, s: car_bumps(
+                X, y, new, mu, s / 2**0.5
+            ),
             "Those are predictions for X. Predict for new.": lambda X, y, _, *a: car_bumps(
                 X, y, X, *a
             ),

@@ -131,9 +131,9 @@ EXERCISES = [
             "The penalty's gradient is 2λθ, not λθ.": lambda t, F, y, penalty, rate: ridge_step(
                 t, F, y, penalty / 2, rate
             ),
-            "You stepped uphill. Subtract the gradient.": lambda *a: ridge_step(*a[:4], -a[4]),
-            "You lost the 2 in both terms.": lambda *a: ridge_step(*a[:4], a[4] / 2),
-            "That is the gradient. Now take the step.": lambda *a: a[0] - ridge_step(*a[:4], 1),
+            "You stepped uphill. Subtract the gradient.": lambda *a: 2 * a[0] - ridge_step(*a),
+            "You lost the 2 in both terms.": lambda *a: (a[0] + ridge_step(*a)) / 2,
+            "That is the gradient. Now take the step.": lambda *a: (a[0] - ridge_step(*a)) / a[4],
         },
     ),
     Exercise(
