@@ -8,7 +8,7 @@ myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
 mathjax_path = "mathjax/tex-svg-full.js"
 
-smartquotes = False  # "median" is code, and must survive copying
+smartquotes_action = "De"  # no curly quotes: "median" is code, and must survive copying
 default_role = "code"
 autodoc_typehints = "none"
 napoleon_custom_sections = [("Attributes", "params_style")]  # two may share a description
