@@ -28,6 +28,12 @@ CLIPPED = """() => [...document.querySelectorAll("article *:not(mjx-container *)
     .filter(it => it.clientWidth > 1 && it.scrollWidth > it.clientWidth + 1)
     .filter(it => getComputedStyle(it).overflowX !== "visible")
     .map(it => [it.textContent.slice(0, 60), getComputedStyle(it, "::after").content])"""
+SETTLED = """async () => {  // the theme slides its sidebars away
+    const frames = async () => { for (let n = 3; n--;) await new Promise(requestAnimationFrame) };
+    await frames();
+    await Promise.allSettled(document.getAnimations().map(it => it.finished));
+    await frames();
+}"""
 GAPS = """cells => cells.filter(it => it.nextElementSibling?.innerText && it.innerText).map(it => {
     const text = cell => { const all = new Range(); all.selectNodeContents(cell); return all; };
     const [left, right] = [it, it.nextElementSibling].map(it => text(it).getBoundingClientRect());
@@ -45,8 +51,7 @@ def assert_nothing_is_hidden_sideways(page, width):
     """Nothing scrolls on a laptop. On a phone, what does says so."""
     page.set_viewport_size({"width": width, "height": 800})
     signs = "false" if width == LAPTOP else "sign.includes('scroll')"
-    page.wait_for_timeout(100)
-    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    page.evaluate(SETTLED)
     assert page.evaluate(f"({CLIPPED})().filter(([_, sign]) => !{signs})") == []
     assert page.evaluate("document.documentElement.scrollWidth") <= width
 

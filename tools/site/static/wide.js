@@ -6,6 +6,7 @@ addEventListener("load", async () => {
   }
   const observer = new ResizeObserver(entries => requestAnimationFrame(() => {
     for (const {target} of entries) {
+      target.classList.remove("too-wide");  // the sign changes what is measured
       target.classList.toggle("too-wide", target.scrollWidth > target.clientWidth + 1);
     }
   }));
