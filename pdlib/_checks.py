@@ -44,7 +44,9 @@ def matrix(values: ArrayLike, name: str = "X") -> Matrix:
 
 
 def matrices(X: ArrayLike, Z: ArrayLike, name: str = "Z") -> tuple[Matrix, Matrix]:
-    """Return two matrices with the same number of columns."""
+    """Return two matrices with the same columns. Tables with the same names are matched by name."""
+    if isinstance(X, pd.DataFrame) and isinstance(Z, pd.DataFrame) and Z.columns.is_unique:
+        Z = Z[X.columns] if set(X.columns) == set(Z.columns) else Z
     X, Z = matrix(X), matrix(Z, name)
     if X.shape[1] != Z.shape[1]:
         raise ValueError(

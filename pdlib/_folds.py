@@ -15,7 +15,9 @@ Rows = NDArray[np.intp]
 
 def _default_splitter(groups: Any, classifier: bool) -> Any:
     if groups is not None:
-        return model_selection.GroupKFold(5, shuffle=True, random_state=0)
+        if (count := len(np.unique(groups))) < 2:
+            raise ValueError("groups must have at least two different values.")
+        return model_selection.GroupKFold(min(5, count), shuffle=True, random_state=0)
     # Unshuffled, each fold of a sorted table would test only extrapolation.
     kind = model_selection.StratifiedKFold if classifier else model_selection.KFold
     return kind(5, shuffle=True, random_state=0)

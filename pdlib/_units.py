@@ -22,12 +22,23 @@ class _UnitOfValues(str):
         return self  # pandas copies attrs at every step
 
 
+def unit_for(series: pd.Series, name: str) -> str:
+    """Return `name`, as the unit of the values that `series` holds now."""
+    unit = _UnitOfValues(name)
+    unit.values = series.unique()
+    return unit
+
+
+def if_unchanged(unit: str | None, series: pd.Series) -> str | None:
+    """Return `unit`, unless it was given for other values than those of `series`."""
+    if isinstance(unit, _UnitOfValues) and not series.dropna().isin(unit.values).all():
+        return None
+    return str(unit) if unit else None
+
+
 def mark_units(table: pd.DataFrame, units: Mapping[str, str]) -> pd.DataFrame:
     """State the units of some columns of `table`, for the values that they hold now."""
-    table.attrs["units"] = {}
-    for column, name in units.items():
-        unit = table.attrs["units"][column] = _UnitOfValues(name)
-        unit.values = table[column].unique()
+    table.attrs["units"] = {column: unit_for(table[column], name) for column, name in units.items()}
     return table
 
 
@@ -44,7 +55,4 @@ def unit_of(series: Any) -> str | None:
         series = series.iloc[:, 0]
     if not isinstance(series, pd.Series) or not isinstance(series.attrs.get("units"), Mapping):
         return None
-    unit = series.attrs["units"].get(series.name)
-    if isinstance(unit, _UnitOfValues) and not series.dropna().isin(unit.values).all():
-        return None
-    return str(unit) if unit else None
+    return if_unchanged(series.attrs["units"].get(series.name), series)

@@ -15,6 +15,7 @@ from pdlib import _checks, _sweeping
 from pdlib._checks import Matrix, Vector
 from pdlib._folds import Rows, make_folds, take_rows
 from pdlib._numerics.leverage import residuals_and_leverage
+from pdlib._units import unit_for
 
 __all__ = ["Rows", "leave_one_out", "make_folds", "sweep"]
 
@@ -88,7 +89,7 @@ def sweep(
         },
         index=pd.Index(values, name=parameter, tupleize_cols=False),
     )
-    table.attrs["error"] = _sweeping.name_of_error(model, y)
+    table.attrs["error"] = unit_for(table["validation"], _sweeping.name_of_error(model, y))
     return table
 
 

@@ -136,3 +136,10 @@ def test_k_means_plus_plus_draws_what_scikit_learn_does(rows, inputs):
 def test_centers_never_repeat_in_tight_clusters():
     X = np.repeat([[-1, -1], [1, 1]], 20, axis=0) + 1e-12 * normal(40, 2)
     assert len(np.unique(place_centers(X, 39, "k-means++", 0), axis=0)) == 39
+
+
+def test_tables_with_reordered_columns_are_matched_by_name():
+    X = pd.DataFrame(normal(4, 2), columns=["a", "b"])
+    for function in pdlib.rbf_kernel, pdlib.polynomial_kernel, pdlib.rbf_features:
+        assert_array_equal(function(X, X[["b", "a"]], 2), function(X, X, 2))
+    assert not pdlib.squared_distances(X, X[["b", "a"]]).diagonal().any()

@@ -79,3 +79,9 @@ def test_the_wrong_number_of_inputs_is_explained():
 def test_the_numerical_code_imports_no_plotting():
     code = "from pdlib import *; import sys; print({'matplotlib', 'IPython'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_changed_errors_lose_their_label():
+    errors = sweep(FIT, "penalty", [1, 2, 3], X, y)
+    labels = [plots.plot_errors(t, ax=axes()).get_ylabel() for t in (errors[:2], np.sqrt(errors))]
+    assert labels == ["mean squared error (GW²)", "error"]

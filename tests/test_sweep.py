@@ -232,3 +232,10 @@ def test_threads_give_the_same_table_and_leave_blas_as_it_was():
         before = threadpool_info()
         assert_frame_equal(sweep(*search, n_jobs=4), expected, rtol=1e-9)
         assert threadpool_info() == before
+
+
+def test_with_cv_left_out_few_groups_are_a_fold_each():
+    (X, y), groups = examples(np.random.default_rng(0)), np.arange(ROWS) % 3
+    search = PolynomialRegression(), "degree", [1, 2], X, y
+    each = sweep(*search, selection.LeaveOneGroupOut(), groups=groups)
+    assert_frame_equal(sweep(*search, groups=groups), each)

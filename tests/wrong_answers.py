@@ -41,6 +41,11 @@ WRONG = {
         "below 0.9": lambda *_: SVC(class_weight="balanced"),
         "scikit-learn's SVC": lambda *_: LinearRegression(),
     },
+    "simplest_degree": {
+        "should be": lambda e, margin: np.argmax(e <= e.min() + 2 * margin),
+        "not yet": lambda e, margin: np.argmax(abs(np.diff(e)) <= margin),
+    },
+    "best_car_alpha": {"should be": lambda X, y, alphas, _: alphas[2]},
     "car_kernel": {
         "not below 2.9": lambda *_: kernel_ridge.KernelRidge(kernel="rbf"),
         "built on scikit-learn's": lambda *_: KernelRidge(),

@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 
 from pdlib import _checks
 from pdlib._jupyter.summary import NOISE
+from pdlib._units import if_unchanged
 from pdlib.plots.legend import legend_below
 from pdlib.plots.style import (
     DATA,
@@ -106,7 +107,8 @@ def plot_errors(
     if band:
         low, high = held - errors["validation_se"], held + errors["validation_se"]
         ax.fill_between(x, low, high, color=VALIDATION, alpha=0.2, lw=0, label="± 1 standard error")
-    _across(ax, errors.index, errors.attrs.get("error", "error") if ylabel is None else ylabel)
+    measured = if_unchanged(errors.attrs.get("error"), errors["validation"]) or "error"
+    _across(ax, errors.index, measured if ylabel is None else ylabel)
     return legend_below(ax)
 
 

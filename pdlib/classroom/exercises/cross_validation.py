@@ -124,8 +124,12 @@ def _fitted(features: Matrix, y: Vector) -> Vector:
 
 
 def _near_ties(rng: np.random.Generator) -> tuple[Vector, float]:
-    steep, flat = np.linspace(0.9, 0.4, rng.integers(2, 6)), rng.uniform(0.205, 0.215, 3)
-    return np.concatenate([steep, flat, [0.2, 0.21, 0.6]]), 0.02
+    """Return a curve with a plateau just outside the margin, and then degrees just inside it."""
+    margin, lowest = rng.uniform(0.01, 0.1), rng.uniform(0.1, 2)
+    ranges = (3, 9), (1.1, 1.5), (0.5, 0.9), (0, 0), (0.1, 0.9), (2, 20)  # in margins above it
+    counts = rng.integers([1, 2, 1, 1, 1, 1], [4, 5, 5, 2, 3, 5])
+    above = [rng.uniform(*each, count) for each, count in zip(ranges, counts, strict=True)]
+    return lowest + margin * np.concatenate(above), margin
 
 
 def _cars_of_degree(degree: int, rng: np.random.Generator) -> tuple[Any, ...]:

@@ -64,9 +64,8 @@ def _wild_plus(offset: int, x: Vector, y: Vector) -> int:
     return (first_wild_degree(x, y) or 0) + offset
 
 
-def _wild_at_x(x: Vector, y: Vector) -> int | None:
-    fits = (PolynomialRegression(degree).fit(x[:, None], y) for degree in range(1, 101))
-    return next((fit.degree for fit in fits if fit.predict(x[:, None]).min() < 0), None)
+def _gives_up_early(x: Vector, y: Vector) -> int | None:
+    return 1 if first_wild_degree(x, y) == 1 else None
 
 
 def _in_order(values: Any) -> Vector:
@@ -139,9 +138,8 @@ EXERCISES = [
         {
             "That is the last tame degree. Return the next.": lambda *a: _wild_plus(-1, *a),
             "One too high: the degree before is wild too.": lambda *a: _wild_plus(1, *a),
-            "It finds no wild degree. A fit is tame at x itself, so predict on the grid.": (
-                _wild_at_x
-            ),
+            "It finds no wild degree. Check that you predict on the grid and not at x, that one "
+            "negative value is enough, and that your loop goes on to degree 100.": _gives_up_early,
         },
     ),
     Exercise(

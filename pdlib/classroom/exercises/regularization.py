@@ -1,5 +1,6 @@
 """The exercises of lesson 4."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -98,10 +99,12 @@ def _a_grid(rng: np.random.Generator) -> tuple[Any, ...]:
     return [1, 3, 5, 7], [1e-4, 0.03, 10.0], x, y, KFold(4, shuffle=True, random_state=0)
 
 
-def _car_search(rng: np.random.Generator) -> tuple[Any, ...]:
+def _car_search(lowest: int, rng: np.random.Generator) -> tuple[Any, ...]:
     cars = some_cars(rng, 100)
     X = cars[["cylinders", "displacement", "weight", "acceleration", "year"]]
-    alphas = [float(f"{alpha:.2g}") for alpha in rng.uniform(1, 9) * np.logspace(-4, 4, 5)]
+    alphas = [
+        float(f"{alpha:.2g}") for alpha in rng.uniform(1, 9) * np.logspace(lowest, lowest + 10, 6)
+    ]
     return X, cars["mpg"], alphas, KFold(4, shuffle=True, random_state=0)
 
 
@@ -177,7 +180,7 @@ EXERCISES = [
         best_car_alpha,
         'Give GridSearchCV your pipeline and {"ridge__alpha": alphas}, with cv=folds and '
         'scoring="neg_mean_squared_error". After fit, look in its best_params_.',
-        _car_search,
+        [partial(_car_search, -2), partial(_car_search, -6)],  # the winner moves in the list
         {
             "That is the largest alpha, which scores worst. A higher score "
             "is better.": lambda X, y, alphas, _: max(alphas),
