@@ -12,8 +12,8 @@ from pdlib._numerics.hinge import minimize_hinge
 def fit_svm(features: ArrayLike, y: ArrayLike, penalty: float) -> tuple[Vector, float]:
     """Return θ and b that minimize Σ max(0, 1 - y(θᵀφ + b)) + λ‖θ‖², for labels y = ±1.
 
-    An example's margin y(θᵀφ + b) is positive on the right side of the boundary. A margin above 1
-    costs nothing, so only the other examples, the support vectors, decide where it lies.
+    An example's signed score y(θᵀφ + b) is positive on the right side of the boundary. Above 1 it
+    has no loss, so only the other examples, the support vectors, decide where the boundary lies.
     `SVC(kernel="linear", C=1 / (2 * penalty))` solves the same problem.
 
     Examples
@@ -31,7 +31,7 @@ def fit_svm(features: ArrayLike, y: ArrayLike, penalty: float) -> tuple[Vector, 
 
     # The penalty leaves b free, so centering the features changes only b.
     center = Phi.mean(axis=0)
-    signed = y[:, None] * (Phi - center)  # the margins are signed @ θ + y * b
+    signed = y[:, None] * (Phi - center)  # the signed scores are signed @ θ + y * b
 
     # Plain descent zigzags across the hinge's corner. This rounds the corner off, takes Newton
     # steps downhill, and sharpens the corner again until no θ and b can do 0.01% better.

@@ -58,7 +58,7 @@ def has_return(function: Answer) -> bool:
     code = _code(function)
     return not code or any(
         (step.opname == "RETURN_CONST" and step.argval is not None)
-        or (step.opname == "RETURN_VALUE" and before.argrepr != "None")
+        or (step.opname == "RETURN_VALUE" and (step.is_jump_target or before.argrepr != "None"))
         for before, step in pairwise(dis.get_instructions(code))
     )
 

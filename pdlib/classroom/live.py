@@ -187,7 +187,7 @@ def _pixels(canvas: FigureCanvasAgg) -> Image.Image:
 
 def _page_with_note(width: int, height: int) -> Image.Image:
     """Return room for a picture, above words for whoever finds it saved or frozen."""
-    page = Figure(figsize=(width / 100, (height + 16) / 100), dpi=100)
+    page = Figure(figsize=(width / 100, (height + NOTE_HEIGHT) / 100), dpi=100)
     page.set_layout_engine("none")
     page.text(0.012, 0, NOTE, va="bottom", size=9, color="#595959")
     canvas = FigureCanvasAgg(page)
