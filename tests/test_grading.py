@@ -7,8 +7,11 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from copy import deepcopy
 from pathlib import Path
+from textwrap import indent
+from types import ModuleType
 
 import nbformat
 import psutil
@@ -18,7 +21,7 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from pdlib._jupyter import cli
-from pdlib.classroom.checking import solution_text
+from pdlib.classroom.checking import check, solution_text
 from pdlib.classroom.exercises import EXERCISES
 from pdlib.classroom.grading import workers
 
@@ -95,6 +98,48 @@ FINE = {
     "flood": [HEAD + "print('λ' * 10**7); display(p)\n    return ((p - y) ** 2).mean()"],
     "writes a file": [HEAD + "open('litter', 'w').close()\n    return ((p - y) ** 2).mean()"],
 }
+SUM = HEAD + "return ((p - y) ** 2).sum()"
+CHECK = "\ncheck(mean_squared_error)"
+OPTIONAL = RIGHT.replace("p, y", "p, y, root=False")
+IN_BLOCK = "if True:\n" + indent(USES_K, "    ")
+REBOUND = "\nmean_squared_error = 0.5"
+TICKED = {
+    "optional argument": [SUM + CHECK, OPTIONAL + CHECK],
+    "helper mended below": ["square = abs", USES_HELPER + CHECK, SQUARE + CHECK],
+    "name rebound in its cell": [RIGHT + CHECK + REBOUND],
+    "data rebound in its cell": ["k = 2", USES_K + CHECK + "\nk = 3"],
+    "in a block": ["k = 1", IN_BLOCK, "k = 2", CHECK],
+    "checked in a block": ["k = 2", IN_BLOCK + indent(CHECK, "    ")],
+    "checked in a loop": [SUM, RIGHT, OTHER, "for f in mean_squared_error, our_penalty: check(f)"],
+    "another name": [
+        SUM,
+        RIGHT.replace("mean_squared_error", "f"),
+        "check(f, 'mean_squared_error')",
+    ],
+    "imported": [SUM, "from sklearn.metrics import mean_squared_error", CHECK],
+    "wrapped": [
+        "k = 1\nfrom functools import partial\n" + USES_K.replace("mean_squared_error", "f"),
+        "mean_squared_error = partial(f)",
+        "k = 2\nprint(check(mean_squared_error))",
+    ],
+    "set by a call": ["def setup():\n    global k\n    k = 2", "k = 1\nsetup()", USES_K + CHECK],
+    "grown by a call": ["s = [0]\ndef f(): s.append(1)", "f()", "k = len(s)", USES_K + CHECK],
+    "draft below": [RIGHT + CHECK, SUM],
+    "broken draft below": [RIGHT + CHECK, HEAD + "return (p" + CHECK],
+    "helper in a broken cell": [SQUARE, "square = abs\n)", USES_HELPER + CHECK],
+}
+UNTICKED = {
+    "mended but not checked": ([SUM + CHECK, OPTIONAL + REBOUND], "correct", ""),
+    "block not checked": (["k = 2", IN_BLOCK], "correct", ""),
+    "above a stub": ([SUM, HEAD + "misses = ...\n    return ..." + CHECK], "wrong", "is the sum"),
+    "reason of the last draft": ([HEAD + "return 0" + CHECK, SUM], "wrong", "is the sum"),
+    "stray space": ([f" {RIGHT}\n{CHECK}"], "error", "IndentationError"),
+    "no def": ([RIGHT.removeprefix("def ") + CHECK], "error", "SyntaxError"),
+    "misspelled": ([RIGHT.replace("squared", "square") + CHECK], "error", "NameError"),
+    "nested": (["def f():\n" + indent(RIGHT, "    ")], "error", "not a function"),
+    "a number": ([REBOUND, CHECK], "error", "not a function"),
+    "only the check": ([CHECK], "not attempted", "does not define"),
+}
 FAULTY = {
     "own check": (["check = print", HEAD + "return sum((p - y) ** 2)"], "wrong", "is the sum"),
     "half filled": ([HEAD + "misses = ...\n    return misses**2"], "wrong", "still has a ..."),
@@ -116,6 +161,8 @@ def graded(tmp_path_factory):
     folder = tmp_path_factory.mktemp("class")
     for case, cells in (FINE | {case: it[0] for case, it in FAULTY.items()}).items():
         save(folder / f"{case}.ipynb", [*cells, "check(mean_squared_error)", OTHER])
+    for case, cells in (TICKED | {case: it[0] for case, it in UNTICKED.items()}).items():
+        save(folder / f"{case}.ipynb", cells)
     rows = grade(folder, "--seconds", 2, "--megabytes", 500)
     assert not (folder / "litter").exists() and not Path("litter").exists()
     return {(row["file"].removesuffix(".ipynb"), row["exercise"]): row for row in rows}
@@ -124,6 +171,23 @@ def graded(tmp_path_factory):
 @pytest.mark.parametrize("case", FINE)
 def test_a_right_answer_is_correct_in_any_surroundings(graded, case):
     assert graded[case, "mean_squared_error"]["status"] == "correct"
+
+
+@pytest.mark.parametrize("case", TICKED)
+def test_an_answer_that_passes_its_last_check_is_correct(graded, case, capsys, monkeypatch):
+    monkeypatch.setitem(sys.modules, "__main__", notebook := ModuleType("__main__"))
+    vars(notebook)["check"] = check
+    for cell in TICKED[case]:
+        with suppress(SyntaxError):
+            exec(cell, vars(notebook))
+    assert re.findall("(.) mean_squared_error:", capsys.readouterr().out)[-1] == "✓"
+    assert graded[case, "mean_squared_error"]["status"] == "correct"
+
+
+@pytest.mark.parametrize("case", UNTICKED)
+def test_other_work_is_graded_as_it_was_last_written(graded, case):
+    row, (_, status, phrase) = graded[case, "mean_squared_error"], UNTICKED[case]
+    assert row["status"] == status and phrase in row["feedback"]
 
 
 @pytest.mark.parametrize("case", FAULTY)

@@ -10,8 +10,8 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cached_property
+from copy import deepcopy
+from dataclasses import replace
 from itertools import pairwise
 from types import ModuleType
 from typing import Any
@@ -20,48 +20,10 @@ from IPython.core.inputtransformer2 import TransformerManager
 
 from pdlib._jupyter import names
 from pdlib.classroom.exercise import Exercise
-from pdlib.classroom.grading.syllabus import CHECKED, DEFINED
+from pdlib.classroom.grading.statements import Statement, needed, traced
+from pdlib.classroom.grading.syllabus import DEFINED
+from pdlib.classroom.inspection import Answer
 from pdlib.classroom.verdicts import Verdict, assess
-
-DEFINITIONS = ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom
-
-
-@dataclass(frozen=True)
-class Statement:
-    cell: int
-    node: ast.stmt
-
-    @cached_property
-    def sets(self) -> set[str]:
-        return names.sets(self.node)
-
-    @cached_property
-    def rewrites(self) -> set[str]:
-        """The names that it sets or surely changes. Only these can alter a function or a class."""
-        return self.sets | names.changes(self.node)
-
-    @cached_property
-    def changes(self) -> set[str]:
-        """The names whose objects it may change, as `seen.add(1)` and `shuffle(rows)` do."""
-        found = set(self.rewrites)
-        for node in [] if isinstance(self.node, DEFINITIONS) else ast.walk(self.node):
-            if isinstance(node, ast.Expr) and isinstance(call := node.value, ast.Call):
-                parts = getattr(call.func, "value", None), *call.args
-                found |= {part.id for part in parts if isinstance(part, ast.Name)}
-        return found
-
-    @property
-    def function(self) -> ast.FunctionDef | ast.Lambda | None:
-        node = self.node.value if isinstance(self.node, ast.Assign) else self.node
-        return node if isinstance(node, ast.FunctionDef | ast.Lambda) else None
-
-    @property
-    def is_stub(self) -> bool:
-        return isinstance(self.node, ast.FunctionDef) and all(
-            isinstance(line, ast.Pass)
-            or (isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant))
-            for line in self.node.body
-        )
 
 
 def _python(source: str) -> str:
@@ -84,12 +46,37 @@ def _file(cell: int) -> str:
     return f"code cell {cell}"
 
 
+def _checks(node: ast.stmt) -> list[ast.Call]:
+    calls = (each for each in ast.walk(node) if isinstance(each, ast.Call))
+    return [it for it in calls if getattr(it.func, "id", getattr(it.func, "attr", "")) == "check"]
+
+
+def _mentions(node: ast.stmt, name: str) -> bool:
+    return any(getattr(it, "id", getattr(it, "value", "")) == name for it in ast.walk(node))
+
+
+def _arguments(node: ast.stmt, name: str) -> list[ast.arguments]:
+    """Return the arguments of each function called `name` that `node` writes, at any depth."""
+    found = []
+    for each in ast.walk(node):
+        if isinstance(each, ast.FunctionDef | ast.AsyncFunctionDef) and each.name == name:
+            found.append(each.args)
+        elif isinstance(each, ast.Assign) and isinstance(each.value, ast.Lambda):
+            found += [each.value.args] if name in names.sets(each) else []
+    return found
+
+
+def _takes(arguments: ast.arguments, count: int) -> bool:
+    most = len(arguments.posonlyargs + arguments.args)
+    return most - len(arguments.defaults) <= count and (count <= most or bool(arguments.vararg))
+
+
 class Notebook:
     """The code of one submission."""
 
     def __init__(self, cells: list[str]) -> None:
         self.cells = dict(enumerate(map(_python, cells), 1))
-        self.statements: list[Statement] = []
+        found: list[tuple[int, ast.stmt]] = []
         self.broken: dict[int, str] = {}
         for cell, source in self.cells.items():
             linecache.cache[_file(cell)] = len(source), None, source.splitlines(True), _file(cell)
@@ -98,81 +85,106 @@ class Notebook:
             except (SyntaxError, ValueError, RecursionError) as error:
                 self.broken[cell] = f"{type(error).__name__}: {error}"
                 nodes = list(_salvage(source))
-            self.statements += [Statement(cell, node) for node in nodes]
+            found += [(cell, node) for node in nodes]
+        self.statements = list(traced(found))
 
-    def _answer(self, exercise: Exercise) -> Statement | None:
-        """Return the last definition, but prefer one that is filled in and takes the arguments."""
-        count = len(inspect.signature(exercise.solution).parameters)
+    def _answers(self, exercise: Exercise) -> list[Statement]:
+        """Return the definitions from the last to the first, the likelier kinds before the rest."""
+        name, count = exercise.name, len(inspect.signature(exercise.solution).parameters)
 
         def merit(each: Statement) -> tuple[bool, bool]:
-            return not each.is_stub, not each.function or len(each.function.args.args) == count
+            written = _arguments(each.node, name)
+            return any(_takes(it, count) for it in written), bool(written)
 
         found = [
             each
             for each in reversed(self.statements)
-            if exercise.name in each.sets
-            and (each.function or exercise.name in CHECKED.findall(self.cells[each.cell]))
+            if any(merit(each)) or (isinstance(each.node, ast.Assign) and name in each.sets)
         ]
-        return max(found, key=merit, default=None)
+        return sorted(found, key=merit, reverse=True)
 
-    def _sources(self, name: str, when: int) -> list[int]:
-        """Return the statements that give `name` the value it has before statement `when`."""
-        found: list[int] = []
-        for at in reversed(range(when)):
-            each = self.statements[at]
-            if name in each.sets and isinstance(each.node, ast.Import | ast.ImportFrom):
-                # `import scipy.linalg` and `import scipy.stats` both set scipy.
-                return [i for i in range(when) if name in self.statements[i].sets]
-            if name in each.sets and (each.function or isinstance(each.node, ast.ClassDef)):
-                return [at, *(i for i in found if name in self.statements[i].rewrites)]
-            if name in each.changes:
-                found.append(at)
-            if name in each.sets and isinstance(each.node, ast.Assign):
-                break
-        if any(name in self.statements[at].sets for at in found):
-            return found
-        later = range(when, len(self.statements))  # cells need not have been run in their order
-        return [at for at in later if name in self.statements[at].sets][:1]
+    def _last_check(self, name: str) -> Statement | None:
+        for each in reversed(self.statements):
+            runs = each.cell not in self.broken and not each.is_definition
+            if runs and _checks(each.node) and _mentions(each.node, name):
+                return each
+        return None
 
-    def _needed(self, answer: Statement) -> list[Statement]:
-        """Return what must run for `answer` to work as it does at the end of its cell."""
-        end = 1 + max(at for at, each in enumerate(self.statements) if each.cell == answer.cell)
-        stars = [at for at, each in enumerate(self.statements) if "*" in each.sets]
-        queue = [(at, end) for at in [self.statements.index(answer), *stars]]
-        for at, called in queue:
-            each = self.statements[at]
-            lazy = each.function or isinstance(each.node, ast.ClassDef)
-            for name in names.reads(each.node) - (each.sets if lazy else set()):
-                for when in {at, called} if lazy else {at}:
-                    queue += {(source, when) for source in self._sources(name, when)} - set(queue)
-        return [self.statements[at] for at in sorted({at for at, _ in queue})]
+    def _as_checked(self, last: Statement, exercise: Exercise, seed: int) -> Verdict | None:
+        """Repeat a student's `check`, but with our checker and our seed."""
+        name, code = exercise.name, [it for it in self.statements if it.cell not in self.broken]
+        run = Run([it for it in needed(code, last, code.index(last)) if it is not last])
+        verdicts = []
+
+        def check(function: Any, exercise: Any = None, ours: Exercise = exercise) -> bool:
+            own = name if function is run.variables.get(name) else getattr(function, "__name__", "")
+            if callable(function) and getattr(exercise, "name", exercise or own) == name:
+                verdicts.append(run.assess(ours, function, seed))
+            return True
+
+        node = deepcopy(last.node)
+        for call in _checks(node):
+            call.func = ast.copy_location(ast.Name("__check__", ast.Load()), call.func)
+        run.variables["__check__"] = check
+        problem = _execute(replace(last, node=node), run.variables)
+        if not verdicts and problem and sum(it.cell == last.cell for it in code) > 1:
+            return Verdict(name, "error", problem)  # as when the function's name is misspelled
+        return verdicts[-1] if verdicts else None
+
+    def _as_written(self, answer: Statement, exercise: Exercise, seed: int) -> Verdict:
+        """Check a definition as it works at the end of its cell."""
+        name, end = exercise.name, sum(it.cell <= answer.cell for it in self.statements)
+        run = Run(needed(self.statements, answer, end))
+        if not callable(function := run.values.get(answer, {}).get(name)):
+            return Verdict(name, "error", run.failed.get(answer, f"{name} is not a function."))
+        return run.assess(exercise, function, seed)
 
     def grade(self, exercise: Exercise, seed: int) -> Verdict:
-        """Run the answer to `exercise` in a new namespace, and check it."""
-        name, answer = exercise.name, self._answer(exercise)
-        after = answer.cell if answer and not answer.is_stub else 0
+        """Take the better of what the student last checked and what they last wrote."""
+        name, after = exercise.name, 0
+        last = self._last_check(name)
+        if checked := self._as_checked(last, exercise, seed) if last else None:
+            return checked
+        written = Verdict(name, "not attempted", f"The notebook does not define {name}.")
+        for answer in self._answers(exercise):
+            if (written := self._as_written(answer, exercise, seed)).status != "not attempted":
+                after = answer.cell
+                break
         for cell, problem in self.broken.items():
-            if cell >= after and name in DEFINED.findall(self.cells[cell]):
+            found = (DEFINED if after else re.compile(r"\w+")).findall(self.cells[cell])
+            if cell >= after and name in found:
                 return Verdict(name, "error", f"Its cell cannot be run. {problem}")
-        if answer is None:
-            return Verdict(name, "not attempted", f"The notebook does not define {name}.")
-        notebook = sys.modules["__main__"] = ModuleType("__main__")
-        function = None
-        needed = self._needed(answer)
+        if last is None or checked is None:
+            return written
+        return min([written, checked] if after > last.cell else [checked, written], key=_rank)
+
+
+class Run:
+    """Some statements, run in a new namespace."""
+
+    def __init__(self, code: list[Statement]) -> None:
+        sys.modules["__main__"] = ModuleType("__main__")
+        self.variables = vars(sys.modules["__main__"])
+        self.values: dict[Statement, dict[str, Any]] = {}
         for _ in range(2):  # what failed may have needed a later cell
-            failed: dict[Statement, str] = {}
-            for each in needed:
-                if problem := _execute(each, vars(notebook)):
-                    failed[each] = problem
-                elif each is answer:
-                    function = vars(notebook).get(name)
-            needed = list(failed)
-        if not callable(function):
-            return Verdict(name, "error", failed.get(answer, f"{name} is not a function."))
+            self.failed: dict[Statement, str] = {}
+            for each in code:
+                if problem := _execute(each, self.variables):
+                    self.failed[each] = problem
+                else:
+                    self.values[each] = dict(self.variables)
+            code = list(self.failed)
+
+    def assess(self, exercise: Exercise, function: Answer, seed: int) -> Verdict:
         verdict = assess(exercise, function, seed)
-        if verdict.status == "error" and failed:
-            return replace(verdict, feedback=f"{verdict.feedback}\n{failed[needed[0]]}")
+        if verdict.status == "error" and self.failed:
+            cause = next(iter(self.failed.values()))
+            return replace(verdict, feedback=f"{verdict.feedback}\n{cause}")
         return verdict
+
+
+def _rank(verdict: Verdict) -> int:
+    return ["correct", "wrong", "error", "not attempted"].index(verdict.status)
 
 
 def _execute(statement: Statement, variables: dict[str, Any]) -> str:

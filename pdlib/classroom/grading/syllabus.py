@@ -13,8 +13,8 @@ from pdlib._jupyter import copies, editions
 from pdlib.classroom.exercise import Exercise
 from pdlib.classroom.exercises import EXERCISES
 
-CHECKED = re.compile(r"(?m)^(?:assert +)?check\( *(\w+) *\)")
-DEFINED = re.compile(r"(?m)^(?:def +|(?=\w+ *= *lambda\b))(\w+)")
+CHECKED = re.compile(r"""(?m)^[^#\n]*?\bcheck\( *(?:.*[,=] *["'])?(\w+)["']? *\)""")
+DEFINED = re.compile(r"(?m)^[ \t]*(?:def +|(?=\w+ *= *lambda\b))(\w+)")
 
 
 def private_exercises(file: Path | None) -> dict[str, Exercise]:
