@@ -19,6 +19,8 @@ from pdlib._jupyter.summary import summarize
 
 NOTE = "No sliders, or nothing moves? Run the cells up to this one."
 
+NOTE_HEIGHT = 16  # pixels under a saved picture, for the note that asks to run its cell
+
 
 def _names(options: Sequence[Any]) -> list[str]:
     """Write numbers with six digits, or with as many as tell them apart."""

@@ -13,6 +13,7 @@ from PIL import Image
 
 from pdlib.classroom.checking import solution_text
 from pdlib.classroom.exercises import EXERCISES
+from pdlib.classroom.live import NOTE_HEIGHT
 
 CHECK = re.compile(r"\s*^check\((\w+)\)\Z", re.MULTILINE)
 ORDER = r"(?:Shift\+Enter|(?:Kernel|Run) >|\b[Rr]un (?:\w+ ){1,2}cells?\b|[Dd]ouble-click)"
@@ -24,7 +25,6 @@ REWORDED = {
     r"choose \w+ > [\w ]*Cells": "run your copy",
     rf"(?m)(?:^|(?<=[.?!]) )(?:(?![.?!] ).)*?{ORDER}.*?(?:[.?!](?= )|$)": "",
 }
-NOTE_HEIGHT = 16  # the strip under a saved explorer, which asks for its cell to be run
 
 
 @dataclass

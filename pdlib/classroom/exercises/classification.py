@@ -16,8 +16,8 @@ from pdlib.datasets import load_tumors
 
 
 def hinge_objective(theta: Vector, b: float, features: Matrix, y: Vector, penalty: float) -> float:
-    margins = y * (features @ theta + b)
-    return np.maximum(0, 1 - margins).sum() + penalty * theta @ theta  # b is not penalized
+    signed = y * (features @ theta + b)
+    return np.maximum(0, 1 - signed).sum() + penalty * theta @ theta  # b is not penalized
 
 
 def hinge_subgradient(
@@ -128,7 +128,7 @@ EXERCISES = [
     ),
     Exercise(
         hinge_objective,
-        "The margins are y * (features @ theta + b). np.maximum compares entry by entry.",
+        "The signed scores are y * (features @ theta + b). np.maximum compares entry by entry.",
         _problem,
         {
             "That is the loss alone. Add the penalty.": lambda t, b, F, y, _: hinge_objective(
@@ -139,19 +139,20 @@ EXERCISES = [
             "You averaged the loss. Ours is summed.": lambda t, b, F, y, penalty: (
                 hinge_objective(t, b, F, y, penalty * len(y)) / len(y)
             ),
-            "A margin above 1 has loss 0, not a negative loss.": lambda t, b, F, y, penalty: (
+            "A signed score above 1 has loss 0, not a negative loss.": lambda t, b, F, y, penalty: (
                 np.sum(1 - y * (F @ t + b)) + penalty * t @ t
             ),
         },
     ),
     Exercise(
         hinge_subgradient,
-        "Make a Boolean mask of the examples whose margin is below 1. Each of them contributes "
+        "Make a Boolean mask of the examples whose signed score is below 1. Each of them "
+        "contributes "
         "-y times its features. Then add the gradient of the penalty.",
         _problem,
         {
-            "You used only the mistakes. Every margin below 1 counts.": _mistakes_only,
-            "Every example counts in yours. Keep those with a margin below 1.": (
+            "You used only the mistakes. Every signed score below 1 counts.": _mistakes_only,
+            "Every example counts in yours. Keep those with a signed score below 1.": (
                 lambda t, _, F, y, penalty: -F.T @ y + 2 * penalty * t
             ),
             "The penalty's gradient is missing.": lambda t, b, F, y, _: hinge_subgradient(
