@@ -181,15 +181,16 @@ def test_what_has_no_place_goes_to_the_end_and_is_named(student, capsys):
     student.install([source for source in NEW if source != DOUBLE and "double" not in source])
     student.add("aside = 3", "print(aside)")
     student.edit(DOUBLE, ANSWER)
-    assert student.update()[-5:] == [
+    *sources, last = student.update()
+    assert last.endswith("aside_old = 3\n# Your own code:\n\nprint(aside_old)")
+    assert sources[-4:] == [
         "## From your earlier copy",
         "*This followed “Exercise: twice”.*",
         ANSWER,
         "*This followed “A digression”.*",
-        "print(aside)",
     ]
     report = capsys.readouterr().out
-    assert "“print(aside)” could not be placed" in report and "uses aside" in report
+    assert "“print(aside)” could not be placed" in report and "aside as aside_old" in report
     assert "“def double(x):” could not be placed" in report
 
 
@@ -210,8 +211,8 @@ def test_an_answer_keeps_its_imports_and_helpers(student):
 
 def test_changed_arguments_are_named(student, capsys):
     student.edit(DOUBLE, ANSWER)
-    student.install([DOUBLE.replace("(x)", "(x, y)")])
-    assert student.update() == [ANSWER]
+    student.install([NEW[1], DOUBLE.replace("(x)", "(x, y)")])
+    assert student.update() == [NEW[1], ANSWER]
     assert "takes (x), and the exercise now passes (x, y)" in capsys.readouterr().out
 
 
@@ -227,6 +228,12 @@ def test_changed_arguments_are_named(student, capsys):
         "@id\ndef data():\n    pass",
         "import pickle as json",
         "print = id",
+        "def f():\n    global data\n    data = 0\nf()",
+        "def f():\n    data.pop()\nf()",
+        "def f(values):\n    values.pop()\nf(data)",
+        "same = data\nsame.clear()",
+        "for part in [data]:\n    part += [0]",
+        "import random\nrandom.shuffle(data)\ndata.pop()",
     ],
 )
 @pytest.mark.parametrize("where", ["added", "edited", "answer"])
@@ -238,10 +245,10 @@ def test_carried_code_does_not_change_what_the_lesson_computes(student, capsys, 
     else:
         student.edit(DOUBLE, f"{ANSWER}\n{code}")
     sources, variables = student.update(), {}
-    assert "turned into comments" in capsys.readouterr().out
+    assert "keeps its own" in capsys.readouterr().out
     exec("\n".join(sources), variables)
     assert capsys.readouterr().out == "[1, 2, 3]\n2\n"
-    assert f"# {code.splitlines()[0]}" in "".join(sources)
+    assert "# pdlib update: this cell keeps its own" in "".join(sources)
     assert variables["double"](2) == (4 if where == "answer" else None)
 
 
@@ -249,7 +256,7 @@ def test_carried_code_does_not_change_what_the_lesson_computes(student, capsys, 
     "code",
     [
         "import json",
-        "json.sort(data)",
+        "json.sort(check)",
         "[data for data in 'ab']",
         "def f(data):\n    slope = data",
         "%ls",
@@ -258,6 +265,57 @@ def test_carried_code_does_not_change_what_the_lesson_computes(student, capsys, 
 def test_harmless_code_is_carried_as_it_is(student, code):
     student.add("slope = 1", code)
     assert code in student.update()
+
+
+def run(sources):
+    variables = {}
+    exec("\n".join(sources), variables)
+    return variables
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["mine = 'é', slope, data, f'{slope} slope'"],
+        ["data.append(slope)", "data.append(5)", "mine = data"],
+        ["for n in data:\n    slope += n\nif not n:\n    data = 0\nmine = slope, data"],
+        ["slope = slope + 10", "mine = slope"],
+        ["def f(data, slope=slope):\n    return data + slope", "mine = f(data=1)"],
+        ["def f():\n    return slope", "slope = 9", "mine = f()"],
+        ["from math import pi as json", "mine = json"],
+        ["from math import pi", "import os as slope", "mine = [pi for data in data], slope.sep"],
+        ["a = []", "a.append(sqrt(slope))", "mine = a"],
+    ],
+)
+def test_carried_cells_give_what_they_gave(student, capsys, cells):
+    for cell in reversed(cells):
+        student.add("slope = 1", cell)
+    expected = run(student.sources())["mine"]
+    for lesson in NEW, [*NEW, "slope = 3"]:
+        student.install(lesson)
+        sources = student.update()
+        capsys.readouterr()
+        assert run(sources)["mine"] == expected
+        assert capsys.readouterr().out == "[1, 2, 3]\n2\n"
+
+
+def test_an_edit_in_place_is_told_that_its_input_changed(student, capsys):
+    student.edit("print(data)", "print(data[-1])")
+    note = "uses data, which the new lesson"
+    assert note in student.update()[9] and note in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_a_closed_pipe_is_no_failed_update(tmp_path, unbuffered):
+    shutil.copy(RELEASED[0], tmp_path)
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-c", "from pdlib._jupyter.cli import main; main()", "update"]
+    settings = os.environ | {"PYTHONUNBUFFERED": unbuffered}
+    done = subprocess.run([*command, tmp_path], stdout=writer, stderr=subprocess.PIPE, env=settings)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert len(list(tmp_path.iterdir())) == len(copies.lessons()) + 1
 
 
 def test_run_all_gets_past_broken_work(student):
@@ -272,7 +330,8 @@ def test_run_all_gets_past_broken_work(student):
 def test_an_edit_stays_in_place_where_the_course_left_that_cell_alone(student):
     student.edit("print(data)", "print(data[0])")
     student.edit("## The end", "## The end\n\nMy report")
-    assert student.update() == [*NEW[:8], "## The end\n\nMy report", "print(data[0])", NEW[10]]
+    sources = [source.split("\n\nprint")[-1] for source in student.update()]
+    assert sources == [*NEW[:8], "## The end\n\nMy report", "(data[0])", NEW[10]]
 
 
 def test_a_projects_settings_and_report_outlive_new_templates(student):
@@ -410,3 +469,67 @@ def test_the_released_lessons_update_to_the_current_ones(tmp_path, capsys, saved
             name = re.search(r"check\((\w+)\)$|$", fresh.source)[1]
             assert cell.source.endswith(answers.pop(name, fresh.source))
     assert answers == {}
+
+
+def updated(folder, notebook, name):
+    (folder / name).write_bytes(editions.write(notebook))
+    cli.main(["update", str(folder)])
+    return nbformat.read(folder / name, 4)
+
+
+def printed(notebook, **settings):
+    """Run a notebook as far as the student's last cell, and return the student's lines."""
+    last = max(n for n, cell in enumerate(notebook.cells) if "MINE" in cell.source)
+    cells = (
+        NotebookClient(new_notebook(cells=notebook.cells[: last + 1]), **settings).execute().cells
+    )
+    text = "".join(out.get("text", "") for cell in cells for out in cell.get("outputs", []))
+    return sorted(line for line in text.splitlines() if line.startswith(("MINE", "✓")))
+
+
+HOLDOUT = """def error(a, b):
+    return np.mean((a - b) ** 2)
+
+def holdout_error(degree, X, y, train, held):
+    model = PolynomialRegression(degree).fit(X[train], y[train])
+    return error(model.predict(X[held]), y[held])
+
+print("MINE")
+check(holdout_error)"""
+LUCKY = """def lucky_seed(X, y):
+    for seed, split in enumerate(splits):
+        errors = sweep(PolynomialRegression(), "degree", [4, 25], X, y, cv=split)["validation"]
+        if errors[25] < errors[4]:
+            return seed
+
+print("MINE")
+check(lucky_seed)"""
+
+
+@pytest.mark.parametrize(
+    ("lesson", "answers", "added", "lines"),
+    [
+        (0, {}, {46: "line.predict([[30]])", 43: "line.score(X, y)", 36: "predicted[:3]"}, 3),
+        (2, {15: HOLDOUT, 33: LUCKY}, {12: "model.degree, len(train)"}, 5),
+    ],
+)
+def test_work_in_a_released_lesson_gives_what_it_gave(tmp_path, lesson, answers, added, lines):
+    notebook = nbformat.read(RELEASED[lesson], 4)
+    for number, source in answers.items():
+        notebook.cells[number].source = source
+    for number, values in added.items():
+        notebook.cells.insert(number + 1, new_code_cell(f"print('MINE', {values})"))
+    after = printed(updated(tmp_path, notebook, RELEASED[lesson].name))
+    assert after == printed(notebook, allow_errors=True) and len(after) == lines
+
+
+@pytest.mark.parametrize("lesson", RELEASED[:6], ids=lambda file: file.stem)
+def test_own_data_in_a_released_lesson_is_not_dropped_in_silence(tmp_path, capsys, lesson):
+    notebook = nbformat.read(lesson, 4)
+    cell = next(cell for cell in notebook.cells if "= load_peak_demand()" in cell.source)
+    cell.source = cell.source.replace("load_peak_demand()", "load_peak_demand('mine.csv')")
+    (cell,) = (
+        c for c in updated(tmp_path, notebook, lesson.name).cells if "'mine.csv'" in c.source
+    )
+    for text in capsys.readouterr().out, cell.source.replace("\n# ", " "):
+        assert re.search("repeat it in each of the lesson's cells that sets .*days", text)

@@ -1,7 +1,6 @@
 """Put a student's answers, added cells and edits into a new edition of a lesson."""
 
 import ast
-import builtins
 import re
 from copy import deepcopy
 from dataclasses import dataclass
@@ -14,10 +13,11 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
 
 from pdlib._jupyter import names
 from pdlib._jupyter.editions import digest, originals
+from pdlib._jupyter.fitting_in import fit_in, overruled, with_top
+from pdlib._jupyter.meanings import Run
 
 NEW_CELL = {"code": new_code_cell, "markdown": new_markdown_cell}
 LEFT_OVER = "From your earlier copy"
-GIVEN = {*dir(builtins), "display", "get_ipython"}
 
 
 @dataclass
@@ -29,6 +29,7 @@ class Work:
     place: float
     label: str
     under: str  # the heading that it followed
+    number: int  # where it was in the student's copy
 
 
 def _tags(cell: NotebookNode) -> list[str]:
@@ -115,9 +116,9 @@ def _find_work(
             continue
 
         label = f"“{shorten(cell.source.strip().splitlines()[0], 50, placeholder='…')}”"
-        work = Work(cell, "edited cell" if original else "added cell", place, label, under)
+        work = Work(cell, "edited cell" if original else "added cell", place, label, under, number)
         if number in answers:
-            work = Work(cell, "answer", stubs[answers[number]], answers[number], under)
+            work = Work(cell, "answer", stubs[answers[number]], answers[number], under, number)
         elif "exercise" in _tags(cell) and original:
             work.place = nowhere
         elif (
@@ -143,48 +144,43 @@ def _helpers_first(found: list[Work]) -> None:
             wanted -= names.sets(*_code(later.cell))
 
 
-def _protect(work: Work, lesson: list[NotebookNode]) -> str | None:
-    """Turn code into comments if it would replace something that the lesson goes on to use."""
+def _follow(run: Run, cell: NotebookNode, work: Work | None, first: NotebookNode) -> None:
+    """Add `cell` to `run`. `first` is that cell before it was adapted."""
+    wordings, code = _code(first), _code(cell)
+    own = work and (work.kind == "answer" or work.place % 1)
+    for statement in code[: len(code) - len(wordings)]:
+        run.add(statement)
+    for statement, wording in zip(code[len(code) - len(wordings) :], wordings, strict=True):
+        run.add(statement, wording if own else None)
+
+
+def _adapt(
+    work: Work,
+    old: Run,
+    new: Run,
+    later: list[NotebookNode],
+    lesson: list[NotebookNode],
+    taken: set[str],
+) -> list[str]:
+    """Rewrite a code cell for its new place. `later` are the cells that followed it before."""
     before = _code(*(cell for number, cell in enumerate(lesson) if number < work.place))
     after = _code(*(cell for number, cell in enumerate(lesson) if number > work.place))
     functions = [statement for statement in before if isinstance(statement, ast.FunctionDef)]
-    in_use = (names.needs(after) | names.reads(*functions)) - _exercises(lesson).keys()
-    if work.place % 1 == 0:
-        in_use -= names.sets(*_code(lesson[int(work.place)]))
-    if not after or "settings" in _tags(work.cell):
-        return None
-
-    lines, imported = work.cell.source.split("\n"), names.imports(*before)
-    clashes: set[str] = set()
-    off: set[int] = set()
-    for statement in _code(work.cell):
-        repeated = {name for name, _ in names.imports(statement).items() & imported.items()}
-        changed = names.changes(statement) - imported.keys()  # np.sort(x) leaves np as it is
-        if clash := in_use & (changed | (names.sets(statement) - repeated)):
-            clashes |= clash
-            first = min(part.lineno for part in ast.walk(statement) if hasattr(part, "lineno"))
-            off.update(range(first - 1, statement.end_lineno or first))
-    if not clashes:
-        return None
+    in_use = names.needs(after) | names.reads(*functions) if after else set()
+    code, exercises = _code(work.cell), set(_exercises(lesson))
+    fixed = exercises & (new.state.keys() | names.sets(*code))
+    felt = names.sets(*code) if work.kind == "edited cell" else names.needs(_code(*later))
+    rivals = before + after
+    if work.kind == "edited cell" and work.place % 1 == 0:
+        twin = _code(lesson[int(work.place)])
+        fixed |= names.sets(*twin) | names.needs(twin)
+        kept = set(map(ast.dump, twin))
+        code, rivals = [s for s in code if ast.dump(s) not in kept], after
+    work.cell.source, notes = fit_in(work.cell.source, old, new, in_use, fixed, taken)
     if work.kind != "answer":
-        off = set(range(len(lines)))
-    reason = f"it would change {', '.join(sorted(clashes))}, which the lesson uses further down"
-    lines = [f"# {line}" if number in off else line for number, line in enumerate(lines)]
-    lines.insert(min(off), f"# Switched off by pdlib update: {reason}.")
-    work.cell.source = "\n".join(lines)
-    return f"has code turned into comments: {reason}. Choose other names to run it."
-
-
-def _supply(work: Work, earlier: list[NotebookNode], imported: dict[str, str]) -> str | None:
-    """Add the imports that the earlier edition made for this cell, and name what else it lacks."""
-    code = _code(work.cell)
-    missing = sorted(names.needs(code) - names.sets(*code, *_code(*earlier)) - GIVEN)
-    if lines := [imported[name] for name in missing if name in imported]:
-        magic, rest = re.split(r"\A(%%.*\n|)", work.cell.source, maxsplit=1)[1:]
-        work.cell.source = magic + "\n".join([*lines, "", rest])
-    if lost := [name for name in missing if name not in imported]:
-        return f"uses {', '.join(lost)}, which no cell above it defines now."
-    return None
+        notes += overruled(code, felt - exercises, rivals)
+    work.cell.source = with_top(work.cell.source, notes)
+    return notes
 
 
 def _arguments(name: str, cell: NotebookNode) -> list[str]:
@@ -217,16 +213,26 @@ def carry(copy: NotebookNode, name: str, lesson: NotebookNode) -> tuple[Notebook
     kinds = [work.kind for work in found]
     counts = [f"{kinds.count(k)} {k}{'s' * (kinds.count(k) > 1)}" for k in dict.fromkeys(kinds)]
     report = [f"Carried over: {', '.join(counts)}."] if found else []
-    merged, imported = deepcopy(lesson), names.imports(*_code(*copy.cells))
+    run, old_runs, by_number = Run(), [], {work.number: work for work in found}
+    for number, cell in enumerate(copy.cells):
+        old_runs.append(Run(list(run.steps), run.state))
+        _follow(run, cell, by_number.get(number), cell)
+    words = {word for c in copy.cells + lesson.cells for word in re.findall(r"\w+", c.source)}
+    merged, run = deepcopy(lesson), Run()
     merged.cells, under = [], None
     for _, cell, work in sorted(placed, key=lambda entry: entry[0]):
         if work and work.place > len(lesson.cells) and work.under != under:
             under = work.under
             merged.cells.append(new_markdown_cell(f"*This followed “{under}”.*"))
         if work:
-            notes = _placing(work, lesson.cells), _protect(work, lesson.cells)
-            for note in filter(None, [*notes, _supply(work, merged.cells, imported)]):
-                report.append(f"Your {work.kind} {work.label} {note}")
+            notes = [_placing(work, lesson.cells)]
+            if cell.cell_type == "code" and "settings" not in _tags(cell):
+                later = [
+                    c for n, c in enumerate(copy.cells) if n > work.number and n not in by_number
+                ]
+                notes += _adapt(work, old_runs[work.number], run, later, lesson.cells, words)
+            report += [f"Your {work.kind} {work.label} {note}" for note in notes if note]
+        _follow(run, cell, work, copy.cells[work.number] if work else cell)
         merged.cells.append(cell)
     if "kernelspec" in copy.metadata:
         merged.metadata["kernelspec"] = copy.metadata["kernelspec"]

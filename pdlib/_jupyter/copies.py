@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -20,6 +21,14 @@ def lessons() -> list[Path]:
     return sorted(NOTEBOOKS.glob("*.ipynb"))
 
 
+def _say(text: str) -> None:
+    """Print, and carry on if nothing reads the output any more, as after `| head`."""
+    try:
+        print(text, flush=True)
+    except OSError:  # or Python would fail on the same text again as it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 @contextmanager
 def _draft(target: Path, content: bytes) -> Iterator[Path]:
     """Write all of `content` to a hidden file, so that one rename can make it `target`."""
@@ -34,10 +43,10 @@ def _draft(target: Path, content: bytes) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-def _copy(lesson: Path, target: Path) -> None:
+def _copy(lesson: Path, target: Path) -> str:
     with _draft(target, editions.write(editions.issue(lesson))) as draft:
         draft.rename(target)
-    print(f"Copied {target.name}")
+    return f"Copied {target.name}"
 
 
 def _keep(target: Path, content: bytes) -> Path:
@@ -53,14 +62,13 @@ def _keep(target: Path, content: bytes) -> Path:
     return kept
 
 
-def _update(lesson: Path, target: Path) -> bool:
-    """Bring one lesson up to date, and return whether that changed it."""
+def _update(lesson: Path, target: Path) -> str | None:
+    """Bring one lesson up to date, and return the report if that changed it."""
     content, edition = target.read_bytes(), editions.issue(lesson)
     copy = editions.read(content)
     age = editions.age(copy, lesson.name, edition)
     if age == "same":
-        print(f"{target.name} is up to date")
-        return False
+        return None
     if age == "newer":
         raise LeftAlone("it is newer than the installed course. Upgrade pdlib first")
     if target.is_symlink():
@@ -72,8 +80,7 @@ def _update(lesson: Path, target: Path) -> bool:
         if target.read_bytes() != content:
             raise LeftAlone("it was saved during the update. Close it, and run this again")
         draft.replace(target)
-    print(f"Updated {target.name}, and kept the old file as {kept.name}", *report, sep="\n  ")
-    return True
+    return "\n  ".join([f"Updated {target.name}, and kept the old file as {kept.name}", *report])
 
 
 def start(folder: Path) -> list[Path]:
@@ -84,17 +91,17 @@ def start(folder: Path) -> list[Path]:
     for lesson in lessons():
         target = folder / lesson.name
         if not os.path.lexists(target):
-            _copy(lesson, target)
+            _say(_copy(lesson, target))
             continue
         with suppress(OSError, editions.Unreadable):
             copy = editions.read(target.read_bytes())
             ages[target] = editions.age(copy, lesson.name, editions.issue(lesson))
-        print(f"Kept your {target.name}{remarks.get(ages.get(target, ''), '')}")
-    print(f"The lessons are in {folder.resolve()}")
+        _say(f"Kept your {target.name}{remarks.get(ages.get(target, ''), '')}")
+    _say(f"The lessons are in {folder.resolve()}")
     if "older" in ages.values():
-        print(f'To get the newer editions with your work in them, run: pdlib update "{folder}"')
+        _say(f'To get the newer editions with your work in them, run: pdlib update "{folder}"')
     else:
-        print("For a fresh copy of one, rename yours and run this again.")
+        _say("For a fresh copy of one, rename yours and run this again.")
     return [folder / lesson.name for lesson in lessons()]
 
 
@@ -108,10 +115,13 @@ def update(folder: Path) -> list[str]:
     for lesson in lessons():
         target = folder / lesson.name
         try:
-            if os.path.lexists(target):
-                changed |= _update(lesson, target)
+            if not os.path.lexists(target):
+                _say(_copy(lesson, target))
+            elif report := _update(lesson, target):
+                changed = True
+                _say(report)
             else:
-                _copy(lesson, target)
+                _say(f"{target.name} is up to date")
         except editions.Unreadable:
             problems[target] = "it is not a readable notebook. Rename it to get a fresh copy"
         except LeftAlone as reason:
@@ -119,5 +129,5 @@ def update(folder: Path) -> list[str]:
         except OSError as error:
             problems[target] = str(error.strerror)
     if changed:
-        print("If a lesson is open in JupyterLab, choose File > Reload Notebook from Disk.")
+        _say("If a lesson is open in JupyterLab, choose File > Reload Notebook from Disk.")
     return [f"Left {target.name} as it is: {reason}." for target, reason in problems.items()]
