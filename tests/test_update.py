@@ -532,4 +532,4 @@ def test_own_data_in_a_released_lesson_is_not_dropped_in_silence(tmp_path, capsy
         c for c in updated(tmp_path, notebook, lesson.name).cells if "'mine.csv'" in c.source
     )
     for text in capsys.readouterr().out, cell.source.replace("\n# ", " "):
-        assert re.search("repeat it in each of the lesson's cells that sets .*days", text)
+        assert re.search("sets .*days.*without your change. To apply it, repeat it in each", text)

@@ -85,5 +85,5 @@ def overruled(code: list[ast.stmt], felt: set[str], lesson: list[ast.stmt]) -> l
         return []
     return [
         f"sets {_listed(lost)}, but the new lesson sets its own, and goes on without your change. "
-        f"To apply it, repeat it in each of the lesson's cells that sets {_listed(lost)}."
+        "To apply it, repeat it in each of the lesson's cells that sets the name you changed."
     ]
