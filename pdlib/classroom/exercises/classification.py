@@ -147,8 +147,7 @@ EXERCISES = [
     Exercise(
         hinge_subgradient,
         "Make a Boolean mask of the examples whose signed score is below 1. Each of them "
-        "contributes "
-        "-y times its features. Then add the gradient of the penalty.",
+        "contributes -y times its features. Then add the gradient of the penalty.",
         _problem,
         {
             "You used only the mistakes. Every signed score below 1 counts.": _mistakes_only,
