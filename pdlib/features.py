@@ -75,7 +75,7 @@ def squared_distances(X: ArrayLike, Z: ArrayLike) -> Matrix:
 
 
 def rbf_features(X: ArrayLike, centers: ArrayLike, bandwidth: float) -> Matrix:
-    """Return a constant, then the bump exp(-‖x - μ‖² / 2σ²) for each center μ.
+    """Return a constant, then the bump exp(-‖x - μ‖² / (2σ²)) for each center μ.
 
     Examples
     --------

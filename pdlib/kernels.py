@@ -33,7 +33,7 @@ def polynomial_kernel(X: ArrayLike, Z: ArrayLike, degree: int) -> Matrix:
 
 
 def rbf_kernel(X: ArrayLike, Z: ArrayLike, bandwidth: float) -> Matrix:
-    """Return exp(-‖x - z‖² / 2σ²) for every row x of `X` and row z of `Z`.
+    """Return exp(-‖x - z‖² / (2σ²)) for every row x of `X` and row z of `Z`.
 
     Examples
     --------

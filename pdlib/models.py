@@ -237,7 +237,7 @@ class KernelRidge(Regressor):
     Parameters
     ----------
     kernel : "rbf" or "polynomial"
-        exp(-‖x - z‖² / 2σ²) or (xᵀz + 1)ᵈ.
+        exp(-‖x - z‖² / (2σ²)) or (xᵀz + 1)ᵈ.
     bandwidth : float or "median"
         For "rbf": σ in scaled units, or the median distance between training rows.
     degree : int

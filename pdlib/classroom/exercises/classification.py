@@ -28,7 +28,7 @@ def hinge_subgradient(
 
 
 def from_svc(C: float, gamma: float) -> tuple[float, float]:
-    # Solve C = 1 / 2λ for λ, and γ = 1 / 2σ² for σ.
+    # Solve C = 1 / (2λ) for λ, and γ = 1 / (2σ²) for σ.
     return 1 / (2 * C), 1 / np.sqrt(2 * gamma)
 
 

@@ -49,6 +49,7 @@ def kernel_matrix(X: Matrix, Z: Matrix, degree: int) -> Matrix:
 
 def car_kernel(X: Any, y: Any, folds: Any) -> Any:
     # These two values came from trying powers of ten for each.
+    # In the lesson, with_care(kernel) can replace the last two lines.
     kernel = kernel_ridge.KernelRidge(kernel="rbf", gamma=0.1, alpha=0.1)
     scaled = make_pipeline(StandardScaler(), kernel)
     return TransformedTargetRegressor(scaled, transformer=StandardScaler())
