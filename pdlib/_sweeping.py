@@ -113,7 +113,8 @@ def losses(fitted: Any, X: Any, y: Any) -> Matrix:
 
 def standard_error(errors: Matrix) -> Vector:
     """Return each row's standard deviation over √folds, or NaN for a single fold."""
-    folds = errors.shape[1]
+    if (folds := errors.shape[1]) == 1:
+        return np.full(len(errors), np.nan)
     with np.errstate(invalid="ignore", over="ignore"):
         # hypot sums squares without overflow.
         spread = np.hypot.reduce(errors - errors.mean(axis=1)[:, None], axis=1, initial=0)

@@ -39,7 +39,7 @@ def if_unchanged(unit: str | None, series: pd.Series) -> str | None:
 def mark_units(table: pd.DataFrame, units: Mapping[str, str]) -> pd.DataFrame:
     """State the units of some columns of `table`, for the values that they hold now."""
     table.attrs["units"] = {column: unit_for(table[column], name) for column, name in units.items()}
-    return table
+    return table.copy()  # pandas 2 has cached the columns that we read, without their units
 
 
 def unit_of(series: Any) -> str | None:

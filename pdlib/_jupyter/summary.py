@@ -62,8 +62,9 @@ def _contours(contours: ContourSet, ax: Axes) -> Iterator[str]:
 
 
 def _describe(artist: Artist, ax: Axes) -> str | None:
-    if artist.get_gid() in (NOISE, BACKGROUND):
-        return artist.get_gid()
+    if artist.get_gid() in (NOISE, BACKGROUND):  # whether a background is drawn may be noise too
+        return NOISE if artist.get_gid() == NOISE else None
+
     match artist:
         case Line2D():
             return f"line, {_points(artist.get_xydata(), ax)}; {points_in_view(artist, ax)} in view"
