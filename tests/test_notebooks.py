@@ -8,8 +8,9 @@ import symtable
 import nbformat
 from lessons import LESSONS, each_lesson, each_notebook, has_picture, slides, tagged
 
+from pdlib._jupyter.placing import tags_of
 from pdlib._paths import NOTEBOOKS
-from tools.lessons.source import sections, tags
+from tools.lessons.source import sections
 
 
 def code_of(name):
@@ -32,7 +33,7 @@ def test_has_the_shape_of_a_lesson(name):
     assert first[-1].source.startswith("### What we learned")
     assert any(cell.source.startswith("### In scikit-learn") for cell in second)
     assert re.match(r"(?s)## Takeaways.*Statistical Learning.*Next", second[-1].source)
-    assert further and all("further" in tags(cell) for section in further for cell in section)
+    assert further and all("further" in tags_of(cell) for section in further for cell in section)
 
 
 @each_notebook
@@ -44,7 +45,7 @@ def test_links_lead_to_notebooks(name):
 @each_lesson
 def test_has_things_to_do_before_further(name):
     for tag, least in {"explorer": 1, "exercise": 6, "poll": 2, "problem": 3}.items():
-        assert sum("further" not in tags(cell) for cell in tagged(name, tag)) >= least
+        assert sum("further" not in tags_of(cell) for cell in tagged(name, tag)) >= least
     for explorer in tagged(name, "explorer"):
         after = LESSONS[name].cells[LESSONS[name].cells.index(explorer) + 1].source
         assert has_picture(explorer) and "**Try**" in after and "**Notice**" in after
@@ -58,7 +59,7 @@ def test_a_poll_explains_every_option_and_no_output_follows_it(name):
         verdicts = re.findall(r"</summary>\s+\*\*(Yes|No)\.\*\* .{40}", poll.source)
         assert len(verdicts) == poll.source.count("<details>") >= 3
         assert verdicts.count("Yes") == 1
-        assert {"task", "problem"} & set(tags(cells[cells.index(poll) + 1]))
+        assert {"task", "problem"} & set(tags_of(cells[cells.index(poll) + 1]))
 
 
 @each_notebook

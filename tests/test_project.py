@@ -11,8 +11,8 @@ from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell
 
 from pdlib import load_peak_demand
+from pdlib._jupyter.placing import tags_of
 from tools.lessons.build import execute
-from tools.lessons.source import tags
 
 RESULTS = """
 import json
@@ -38,7 +38,7 @@ numbers, categories = ["mean radius"], ["kind", "code"]
 
 def run(change):
     cells = deepcopy([cell for cell in LESSONS["project.ipynb"].cells if cell.cell_type == "code"])
-    (settings,) = (cell for cell in cells if "settings" in tags(cell))
+    (settings,) = (cell for cell in cells if "settings" in tags_of(cell))
     settings.source = change(settings.source)
     *done, last = execute([*cells, new_code_cell(RESULTS)])
     assert not [out for cell in done for out in cell.outputs if out.get("name") == "stderr"]

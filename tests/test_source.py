@@ -12,8 +12,9 @@ from lessons import LESSONS, each_notebook
 from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
+from pdlib._jupyter.placing import tags_of
 from tools.lessons.build import assemble, execute, without_timings
-from tools.lessons.source import QUOTE, SOURCE, read, sections, tags
+from tools.lessons.source import QUOTE, SOURCE, read, sections
 
 MADE_UP = {"pencil", "task", "problem", "poll", "recall"}  # their numbers are not results
 NUMBER = r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?(?:e[+-]?\d+)?"
@@ -74,8 +75,8 @@ def test_each_section_alone_gives_the_committed_notebook(name):
 @each_notebook
 def test_no_result_is_typed_into_the_prose(name):
     cells = source_of(name)
-    code = "\n".join(c.source for c in cells if c.cell_type == "code" and "claim" not in tags(c))
-    prose = [c.source for c in cells if c.cell_type == "markdown" and not MADE_UP & set(tags(c))]
+    code = "\n".join(c.source for c in cells if c.cell_type == "code" and "claim" not in tags_of(c))
+    prose = [c.source for c in cells if c.cell_type == "markdown" and not MADE_UP & set(tags_of(c))]
     assert [number for text in prose for number in typed_numbers(text, code)] == []
 
 

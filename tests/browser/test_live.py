@@ -19,9 +19,9 @@ from scipy.ndimage import gaussian_filter, maximum_filter, minimum_filter
 from serving import serve
 
 from pdlib import classroom
+from pdlib._jupyter.placing import tags_of
 from pdlib.classroom import Control, Explorer
 from pdlib.plots.style import STYLE
-from tools.lessons.source import tags
 from tools.live import record, recording
 from tools.live.lessons import ROOT, needed
 from tools.site import vendor
@@ -184,7 +184,7 @@ def explorers_of(lesson):
     """Run a lesson here, apart from the recorder, and return its explorers."""
     found, names = [], {}
     for cell in needed(LESSONS[lesson]):
-        if "explorer" in tags(cell):
+        if "explorer" in tags_of(cell):
             found.append(eval(cell.source, names))
         else:
             exec(cell.source, names)
@@ -193,7 +193,7 @@ def explorers_of(lesson):
 
 
 def explorer_cells(lesson):
-    return [cell for cell in LESSONS[lesson] if "explorer" in tags(cell)]
+    return [cell for cell in LESSONS[lesson] if "explorer" in tags_of(cell)]
 
 
 CASES = {

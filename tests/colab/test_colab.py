@@ -12,11 +12,11 @@ import numpy as np
 from lessons import each_notebook
 from PIL import Image
 
+from pdlib._jupyter.placing import tags_of
 from pdlib._jupyter.saving import WIDGET
 from pdlib.classroom.checking import solution_text
 from pdlib.classroom.exercises import EXERCISES
 from tools.lessons.build import without_timings
-from tools.lessons.source import tags
 
 
 def contents(messages, *kinds):
@@ -102,7 +102,7 @@ def test_a_download_installs_pdlib_and_gives_the_saved_results(colab, downloads,
         messages = colab.run(cell.source)
         with subtests.test(cell=cell.execution_count):
             assert seen(messages) == saved(cell), cell.source
-        if "explorer" in tags(cell):
+        if "explorer" in tags_of(cell):
             move_sliders(colab, messages)
-        if "exercise" in tags(cell):
+        if "exercise" in tags_of(cell):
             answer(colab, cell)

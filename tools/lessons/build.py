@@ -12,9 +12,10 @@ from nbformat.v4 import new_code_cell, new_notebook
 from nbval.plugin import get_sanitize_patterns
 
 from pdlib._jupyter.editions import cell_id
+from pdlib._jupyter.placing import tags_of
 from pdlib._jupyter.saving import keep_pictures
 from pdlib._paths import NOTEBOOKS
-from tools.lessons.source import QUOTE, Cell, tags
+from tools.lessons.source import QUOTE, Cell
 
 SANITIZER = NOTEBOOKS.parent / "tests" / "nbval.cfg"
 METADATA = {
@@ -33,7 +34,7 @@ def _as_code(cell: Cell) -> str:
     if cell.cell_type == "markdown":
         lines = [f"print(f'''{{{quote}}}''')" for quote in QUOTE.findall(cell.source)]
         code = "\n".join(lines)
-    elif "claim" in tags(cell):
+    elif "claim" in tags_of(cell):
         code = cell.source
     else:
         return cell.source
@@ -61,7 +62,7 @@ def execute(cells: list[Cell]) -> list[Cell]:
 
 def assemble(cells: list[Cell]) -> Any:
     """Return the notebook of `cells`, without the claims, numbered as by Run All."""
-    cells, seen = [cell for cell in cells if "claim" not in tags(cell)], Counter[str]()
+    cells, seen = [cell for cell in cells if "claim" not in tags_of(cell)], Counter[str]()
     for cell in cells:
         cell.id = cell_id(cell.source, seen[cell.source])
         seen[cell.source] += 1

@@ -6,6 +6,7 @@ from typing import Any
 
 import jupytext
 
+from pdlib._jupyter.placing import tags_of
 from pdlib._paths import NOTEBOOKS
 
 SOURCE = NOTEBOOKS / "source"
@@ -26,10 +27,6 @@ MINUTES = {"code": 0.75, "poll": 1, "pencil": 2, "explorer": 3, "problem": 4, "e
 Cell = Any
 
 
-def tags(cell: Cell) -> list[str]:
-    return cell.metadata.get("tags", [])
-
-
 def _tag(cell: Cell, further: bool) -> None:
     if cell.cell_type == "markdown":
         roles = {tag: cell.source.startswith(f"### {start}") for start, tag in HEADINGS.items()}
@@ -40,7 +37,7 @@ def _tag(cell: Cell, further: bool) -> None:
         }
     found = [tag for tag, holds in (roles | {"further": further}).items() if holds]
     if found:
-        cell.metadata.tags = [*tags(cell), *found]
+        cell.metadata.tags = [*tags_of(cell), *found]
 
 
 def read(path: Path) -> list[Cell]:
@@ -54,7 +51,7 @@ def read(path: Path) -> list[Cell]:
         heading = cell.cell_type == "markdown" and cell.source.startswith("#")
         further = further or cell.source.startswith("## Further")
         _tag(cell, further)
-        shown = not OFF_SLIDES.intersection(tags(cell)) and "setup_notebook()" not in cell.source
+        shown = not OFF_SLIDES.intersection(tags_of(cell)) and "setup_notebook()" not in cell.source
         if heading:
             on_slide, has_code, kind = shown, False, "slide"
         elif cell.cell_type == "markdown":
@@ -84,8 +81,8 @@ def minutes(cells: list[Cell]) -> int:
     for cell in cells:
         if cell.cell_type == "markdown":
             total += len(re.sub(r"(?s)\$\$.*?\$\$", "", cell.source).split()) / WORDS_A_MINUTE
-        if "claim" not in tags(cell):
-            total += max(MINUTES.get(role, 0) for role in [cell.cell_type, *tags(cell)])
+        if "claim" not in tags_of(cell):
+            total += max(MINUTES.get(role, 0) for role in [cell.cell_type, *tags_of(cell)])
     return 5 * round(total / 5)
 
 

@@ -13,7 +13,8 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
-from tools.lessons.source import Cell, sections, tags
+from pdlib._jupyter.placing import tags_of
+from tools.lessons.source import Cell, sections
 from tools.live.recording import PROBLEM
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -35,14 +36,16 @@ def needed(cells: list[Cell]) -> list[Cell]:
     """Return the code of the opening, and of each section as far as its last explorer."""
     opening, *rest = sections(cells)
     for section in rest:
-        ends = [i + 1 for i, cell in enumerate(section) if "explorer" in tags(cell)]
+        ends = [i + 1 for i, cell in enumerate(section) if "explorer" in tags_of(cell)]
         opening += section[: max(ends, default=0)]
-    return [cell for cell in opening if cell.cell_type == "code" and "exercise" not in tags(cell)]
+    return [
+        cell for cell in opening if cell.cell_type == "code" and "exercise" not in tags_of(cell)
+    ]
 
 
 def _fingerprint(cells: list[Cell]) -> str:
     # An explorer's saved picture stands for whatever else the notebook reads.
-    code = [[cell.source, "explorer" in tags(cell) and cell.outputs] for cell in cells]
+    code = [[cell.source, "explorer" in tags_of(cell) and cell.outputs] for cell in cells]
     digest = sha256(json.dumps(code).encode())
     for pattern in INPUTS:
         for path in sorted(ROOT.glob(pattern)):
@@ -53,7 +56,7 @@ def _fingerprint(cells: list[Cell]) -> str:
 def _run(cells: list[Cell], home: Path, folders: list[Path]) -> None:
     code, waiting = [START], iter(folders)
     for cell in cells:
-        if "explorer" in tags(cell):
+        if "explorer" in tags_of(cell):
             code += [BEFORE, cell.source, AFTER.format(folder=str(next(waiting)))]
         else:
             code.append(cell.source)
@@ -71,7 +74,7 @@ def record(notebook_path: Path | str, out_folder: Path | str) -> list[str]:
     """
     path = Path(notebook_path).resolve()
     cells = needed(nbformat.read(path, 4).cells)
-    count = sum("explorer" in tags(cell) for cell in cells)
+    count = sum("explorer" in tags_of(cell) for cell in cells)
     names = [f"{path.stem}-{number}" for number in range(1, count + 1)]
     kept = CACHE / path.stem / _fingerprint(cells)
     if names and not kept.exists():

@@ -10,10 +10,11 @@ import nbformat
 from nbformat.v4 import new_markdown_cell, new_notebook, new_output
 from sphinx.cmd.build import build_main
 
+from pdlib._jupyter.placing import tags_of
 from tools.lessons.build import METADATA
 from tools.site.address import Address
 from tools.site.downloads import ROOT
-from tools.site.reading import Lesson, help_with, tags
+from tools.site.reading import Lesson, help_with
 from tools.site.rendering import HERE, render
 
 MANUAL = {
@@ -30,11 +31,11 @@ def _page(lesson: Lesson, address: Address) -> nbformat.NotebookNode:
     cells = []
     for cell in deepcopy(lesson.cells):
         cells.append(cell)
-        if "exercise" in tags(cell):
+        if "exercise" in tags_of(cell):
             for title, body in help_with(cell).items():
                 fold = f"<details><summary>{title}</summary>\n\n{body}\n\n</details>"
                 cells.append(new_markdown_cell(fold))
-        elif "explorer" in tags(cell):
+        elif "explorer" in tags_of(cell):
             html = render("outputs.html", cell=cell, root="../")
             cell.outputs = [new_output("display_data", {"text/html": html})]
         elif cell.cell_type == "code" and "setup_notebook()" in cell.source:

@@ -11,9 +11,10 @@ from string import ascii_uppercase
 from nbformat import NotebookNode as Cell
 from playwright.sync_api import Error, Page, sync_playwright
 
+from pdlib._jupyter.placing import tags_of
 from tools.site.address import Address
 from tools.site.downloads import ROOT
-from tools.site.reading import CHECK, Lesson, help_with, tags
+from tools.site.reading import CHECK, Lesson, help_with
 from tools.site.rendering import render
 
 FOLD = re.compile(r"<details><summary>(.*?)</summary>\s*(.*?)\s*</details>\s*", re.DOTALL)
@@ -29,15 +30,15 @@ class Answer:
 
 def _take_answer(cell: Cell) -> str:
     """Leave only the question in `cell`, and return its answer, if it has one."""
-    if "exercise" in tags(cell):
+    if "exercise" in tags_of(cell):
         answer = "**Hint.** {Hint}\n\n{Solution}".format_map(help_with(cell))
         cell.source = CHECK.sub("", cell.source).removesuffix("...").rstrip()
         return answer
-    if not {"poll", "recall", "problem"}.intersection(tags(cell)):
+    if not {"poll", "recall", "problem"}.intersection(tags_of(cell)):
         cell.source = FOLD.sub(r"**\1.** \2\n\n", cell.source)
         return ""
     answers = []
-    is_list = "problem" not in tags(cell)
+    is_list = "problem" not in tags_of(cell)
     for letter, fold in zip(ascii_uppercase, FOLD.finditer(cell.source), strict=False):
         mark = f"({letter}) " * is_list
         question = f"{mark}{fold[1].removeprefix(f'{letter}. ')}\n\n" * is_list

@@ -11,6 +11,7 @@ import nbformat
 from nbformat import NotebookNode as Cell
 from PIL import Image
 
+from pdlib._jupyter.placing import tags_of
 from pdlib.classroom.checking import solution_text
 from pdlib.classroom.exercises import EXERCISES
 from pdlib.classroom.live import NOTE_HEIGHT
@@ -46,11 +47,7 @@ class Lesson:
 
     @property
     def explorers(self) -> list[Cell]:
-        return [cell for cell in self.cells if "explorer" in tags(cell)]
-
-
-def tags(cell: Cell) -> list[str]:
-    return cell.metadata.get("tags", [])
+        return [cell for cell in self.cells if "explorer" in tags_of(cell)]
 
 
 def reword(text: str) -> str:
@@ -76,15 +73,15 @@ def read(path: Path) -> Lesson:
     """Return the lesson without what only makes sense in Jupyter."""
     cells = nbformat.read(path, 4).cells
     opening = list(takewhile(lambda cell: cell.cell_type == "markdown", cells))
-    cells = [cell for cell in cells if not (cell in opening and "aside" in tags(cell))]
+    cells = [cell for cell in cells if not (cell in opening and "aside" in tags_of(cell))]
     for cell in cells:
         if cell.cell_type == "markdown":
             cell.source = reword(cell.source)
-        if "recall" in tags(cell):  # it comes before the first Part
+        if "recall" in tags_of(cell):  # it comes before the first Part
             cell.source = cell.source.removeprefix("#")
-        if "exercise" in tags(cell):
+        if "exercise" in tags_of(cell):
             cell.outputs = []
-        if "explorer" in tags(cell):
+        if "explorer" in tags_of(cell):
             data = cell.outputs[0].data
             data["image/png"] = _without_note(data["image/png"])
     return Lesson(path.stem, cells)
