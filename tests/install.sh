@@ -24,7 +24,7 @@ git -C "$repository" ls-files pdlib data notebooks ':!notebooks/source' |
 for way in git wheel; do
   (cd "$way"/lib/python*/site-packages/pdlib && find -- * -type f ! -name '*.pyc') |
     sort | diff expected -
-  cmp "$repository/pdlib/_jupyter/jupyter_server.json" \
+  cmp "$repository/pdlib/_lab/jupyter_server.json" \
     "$way/etc/jupyter/jupyter_server_config.d/pdlib.json"
   "$way/bin/pdlib" start "my $way course" --no-open >/dev/null
 done
@@ -37,7 +37,7 @@ for module in pkgutil.walk_packages(pdlib.__path__, "pdlib."):
     if module.name != "pdlib.__main__":
         importlib.import_module(module.name)
 PYTHON
-cp -r "$repository/tests/released" old
+cp -r "$repository/tests/released/0.1.0" old
 answer='    return np.mean((predictions - y) ** 2)'
 git/bin/python - old/01_peak_demand.ipynb "$answer" <<'PYTHON'
 import nbformat, sys

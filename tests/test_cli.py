@@ -8,7 +8,7 @@ import nbformat
 import pytest
 from lessons import LESSONS
 
-from pdlib._jupyter import cli
+from pdlib import _cli as cli
 from pdlib._paths import NOTEBOOKS
 
 FIRST, SECOND, *_ = LESSONS

@@ -27,12 +27,12 @@ from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
 
 from pdlib import KernelRidge, PolynomialRegression, RBFRegression, classroom, load_tumors
-from pdlib._jupyter.display import format_number
-from pdlib._jupyter.saving import EXPLORER, WIDGET, keep_pictures
-from pdlib._jupyter.summary import summarize
+from pdlib._lab.saving import EXPLORER, WIDGET, keep_pictures
 from pdlib.classroom import Control, Explorer
 from pdlib.classroom.exercises.common import workdays
 from pdlib.classroom.explorers.scene import Scene
+from pdlib.plots.display import format_number
+from pdlib.plots.summary import summarize
 
 NAMES = [name.removeprefix("explore_") for name in classroom.__all__ if "explore_" in name]
 each_explorer = pytest.mark.parametrize("name", NAMES)

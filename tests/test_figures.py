@@ -23,10 +23,10 @@ from pdlib import (
     seven_inputs,
     sweep,
 )
-from pdlib._jupyter.display import format_number
-from pdlib._jupyter.summary import blank_parts, summarize
+from pdlib.plots.display import format_number
 from pdlib.plots.plane import SUPPORT
 from pdlib.plots.style import STYLE
+from pdlib.plots.summary import blank_parts, summarize
 
 DAYS, TUMORS = load_peak_demand(), load_tumors()
 X, y = DAYS[["temperature"]][:300], DAYS["demand"][:300]

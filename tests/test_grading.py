@@ -20,13 +20,15 @@ from lessons import LESSONS
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from pdlib._jupyter import cli
+from pdlib import _cli as cli
 from pdlib.classroom.checking import check, solution_text
 from pdlib.classroom.exercises import EXERCISES
 from pdlib.classroom.grading import workers
 
 TESTS = Path(__file__).parent
-RELEASED = {path.name: nbformat.read(path, 4) for path in sorted(TESTS.glob("released/*.ipynb"))}
+RELEASED = {
+    path.name: nbformat.read(path, 4) for path in sorted(TESTS.glob("released/0.1.0/*.ipynb"))
+}
 DOC = (TESTS.parent / "docs" / "grading.md").read_text("utf-8")
 HOMEWORK, ATTEMPT, EXPLORER, *_ = re.findall(r"(?s)```python\n(.*?)```", DOC)
 HEAD = "def mean_squared_error(p, y):\n    "
@@ -315,5 +317,5 @@ def test_the_documented_examples_work_in_a_notebook():
 
 
 def test_the_command_line_loads_no_heavy_library():
-    code = "import sys, pdlib._jupyter.cli; sys.exit('sklearn' in sys.modules)"
+    code = "import sys, pdlib._cli; sys.exit('sklearn' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -8,7 +8,7 @@ import symtable
 import nbformat
 from lessons import LESSONS, each_lesson, each_notebook, has_picture, slides, tagged
 
-from pdlib._jupyter.placing import tags_of
+from pdlib._cells import tags_of
 from pdlib._paths import NOTEBOOKS
 from tools.lessons.source import sections
 

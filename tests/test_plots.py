@@ -12,7 +12,7 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.svm import SVC
 
 from pdlib import PolynomialRegression, RBFRegression, load_peak_demand, plots, sweep
-from pdlib._jupyter.summary import blank_parts, summarize
+from pdlib.plots.summary import blank_parts, summarize
 
 DAYS = load_peak_demand()[:200]
 X, y = DAYS[["temperature"]], DAYS["demand"]

@@ -11,7 +11,7 @@ from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell
 
 from pdlib import load_peak_demand
-from pdlib._jupyter.placing import tags_of
+from pdlib._cells import tags_of
 from tools.lessons.build import execute
 
 RESULTS = """

@@ -13,7 +13,7 @@ from pdlib.classroom.checking import solution_text
 from pdlib.classroom.exercises import EXERCISES
 from tools.lessons.build import execute, without_timings
 
-RELEASED = sorted(Path(__file__).with_name("released").glob("*.ipynb"))
+RELEASED = sorted(Path(__file__).with_name("released").glob("0.1.0/*.ipynb"))
 
 
 def printed(cell):

@@ -12,7 +12,7 @@ from lessons import LESSONS, each_notebook
 from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from pdlib._jupyter.placing import tags_of
+from pdlib._cells import tags_of
 from tools.lessons.build import assemble, execute, without_timings
 from tools.lessons.source import QUOTE, SOURCE, read, sections
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
-from pdlib._jupyter.summary import NOISE, blank_parts, summarize
+from pdlib.plots.summary import NOISE, blank_parts, summarize
 
 SPOILERS = {
     "above": lambda ax, line: ax.set_ylim(5, 6),

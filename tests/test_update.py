@@ -14,12 +14,13 @@ import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from pdlib._jupyter import cli, copies, editions
+from pdlib import _cli as cli
 from pdlib._paths import NOTEBOOKS
+from pdlib._update import copies, editions
 from pdlib.classroom import solution
 
 NAME, KEPT = "lesson.ipynb", "lesson.before-update.ipynb"
-RELEASED = sorted(Path(__file__).with_name("released").glob("*.ipynb"))
+RELEASED = sorted(Path(__file__).with_name("released").glob("0.1.0/*.ipynb"))
 DOUBLE, HALVE = (f"def {name}(x):\n    ...\n\n\ncheck({name})" for name in ("double", "halve"))
 ANSWER = DOUBLE.replace("...", "return 2 * x")
 OLD = [
@@ -310,7 +311,7 @@ def test_a_closed_pipe_is_no_failed_update(tmp_path, unbuffered):
     shutil.copy(RELEASED[0], tmp_path)
     reader, writer = os.pipe()
     os.close(reader)
-    command = [sys.executable, "-c", "from pdlib._jupyter.cli import main; main()", "update"]
+    command = [sys.executable, "-c", "from pdlib._cli import main; main()", "update"]
     settings = os.environ | {"PYTHONUNBUFFERED": unbuffered}
     done = subprocess.run([*command, tmp_path], stdout=writer, stderr=subprocess.PIPE, env=settings)
     os.close(writer)
@@ -412,7 +413,7 @@ def test_a_full_disk_changes_nothing(student, monkeypatch, room):
 KILLED = """
 import os, sys
 from pathlib import Path
-from pdlib._jupyter import copies
+from pdlib._update import copies
 copies.NOTEBOOKS, folder = map(Path, sys.argv[1:])
 for step, home in enumerate(sorted(folder.iterdir())):
     if not os.fork():

@@ -12,7 +12,7 @@ from pdlib.classroom.explorers.curves import (
     explore_split,
 )
 from pdlib.classroom.explorers.lines import explore_descent, explore_line
-from pdlib.classroom.live import Control, Explorer
+from pdlib.classroom.explorers.live import Control, Explorer
 from pdlib.classroom.scoreboard import earlier_scores
 
 __all__ = [

@@ -14,7 +14,6 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from pdlib import _checks
-from pdlib._jupyter.summary import NOISE
 from pdlib._units import if_unchanged
 from pdlib.plots.legend import legend_below
 from pdlib.plots.style import (
@@ -29,6 +28,7 @@ from pdlib.plots.style import (
     padded,
     plain,
 )
+from pdlib.plots.summary import NOISE
 
 SYMBOLS = {"degree": "degree d", "penalty": "penalty λ", "bandwidth": "bandwidth σ"}
 

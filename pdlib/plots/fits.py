@@ -13,9 +13,8 @@ from numpy.typing import ArrayLike
 
 from pdlib import _checks
 from pdlib._checks import Matrix, Vector
-from pdlib._jupyter.display import Panels, format_number
-from pdlib._jupyter.summary import BACKGROUND, NOISE
 from pdlib.features import rbf_features
+from pdlib.plots.display import Panels, format_number
 from pdlib.plots.inputs import as_input, heights, labels_of, one_input
 from pdlib.plots.legend import legend_below
 from pdlib.plots.style import (
@@ -35,6 +34,7 @@ from pdlib.plots.style import (
     panels,
     plain,
 )
+from pdlib.plots.summary import BACKGROUND, NOISE
 
 Held = tuple[ArrayLike, ArrayLike]
 Span = tuple[float, float]

@@ -13,7 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Bbox
 
-from pdlib._jupyter.visibility import KEY
+from pdlib.plots.visibility import KEY
 
 FONT = 13
 

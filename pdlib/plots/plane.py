@@ -16,7 +16,6 @@ from sklearn.pipeline import Pipeline
 
 from pdlib import _checks
 from pdlib._checks import Matrix
-from pdlib._jupyter.summary import BACKGROUND
 from pdlib.plots.fits import dots
 from pdlib.plots.inputs import as_input, labels_of
 from pdlib.plots.legend import add_key, legend_below
@@ -32,6 +31,7 @@ from pdlib.plots.style import (
     padded,
     plain,
 )
+from pdlib.plots.summary import BACKGROUND
 
 CLASSES = [(GREEN, "o"), ("#a8437b", "^"), (GOLD, "s"), (SKY, "D"), ("#555555", "v")]
 TINTS = ["#e2f4ee", "#f8e6f0", "#fcf0d6", "#e3f2fb", "#e8e8e8"]

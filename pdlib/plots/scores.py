@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from pdlib._jupyter.display import format_number
+from pdlib.plots.display import format_number
 from pdlib.plots.legend import add_key, legend_below
 from pdlib.plots.style import DATA, GOLD, GREEN, INK, PINK, RESERVED, SKY, axes_or_new, plain
 

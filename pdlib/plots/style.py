@@ -12,8 +12,8 @@ from matplotlib.axes import Axes
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, DayLocator
 from matplotlib.layout_engine import TightLayoutEngine
 
-from pdlib._jupyter.display import set_up_display
 from pdlib._units import unit_of
+from pdlib.plots.display import set_up_display
 
 # Okabe and Ito's colorblind-safe colors. Blue and vermilion only ever mean training and validation.
 TRAIN, VALIDATION, DATA, INK, SHADE = "#0072B2", "#D55E00", "#929292", "#1a1a1a", "#ececec"

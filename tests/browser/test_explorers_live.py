@@ -12,7 +12,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from pdlib import classroom
-from pdlib._jupyter.saving import WIDGET
+from pdlib._lab.saving import WIDGET
 
 SETUP = """import gc, ipywidgets, numpy as np
 from sklearn.datasets import make_blobs

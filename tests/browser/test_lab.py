@@ -6,7 +6,7 @@ import nbformat
 from lessons import LESSONS, each_lesson, has_picture, tagged
 from playwright.sync_api import expect
 
-from pdlib._jupyter.saving import WIDGET
+from pdlib._lab.saving import WIDGET
 from pdlib.classroom.checking import solution_text
 from pdlib.classroom.exercises import EXERCISES
 

@@ -19,7 +19,7 @@ from scipy.ndimage import gaussian_filter, maximum_filter, minimum_filter
 from serving import serve
 
 from pdlib import classroom
-from pdlib._jupyter.placing import tags_of
+from pdlib._cells import tags_of
 from pdlib.classroom import Control, Explorer
 from pdlib.plots.style import STYLE
 from tools.live import record, recording

@@ -12,7 +12,8 @@ import pytest
 from lessons import LESSONS, tagged
 from serving import serve
 
-from pdlib._jupyter import cli, copies, editions
+from pdlib import _cli as cli
+from pdlib._update import copies, editions
 from tools.site import downloads
 from tools.site.address import Address, locate
 

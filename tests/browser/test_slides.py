@@ -27,7 +27,7 @@ POLL = "## Poll\n\n" + "\n\n".join(
     f"<details><summary>Option {n}</summary>\n\nAnswer {n}\n\n</details>" for n in (1, 2)
 )
 EXPLORER = """import matplotlib.pyplot as plt
-from pdlib.classroom.live import Control, Explorer
+from pdlib.classroom.explorers.live import Control, Explorer
 Explorer(plt.figure(figsize=(8, 3)), [], {"n": Control("n", range(11))}, lambda n: "")"""
 TALK = [
     ("slide", "# A talk"),
@@ -203,7 +203,7 @@ def test_an_endless_cell_and_a_dead_kernel_do_not_end_the_talk(begin, page):
 
 
 def test_next_opens_a_released_lesson_and_a_reload_keeps_the_place(begin, page, presenting_lab):
-    released = Path(__file__).parents[1] / "released/02_polynomial_fits.ipynb"
+    released = Path(__file__).parents[1] / "released/0.1.0/02_polynomial_fits.ipynb"
     shutil.copy(released, presenting_lab.folder / "released.ipynb")
     shown = begin("next.ipynb", TALK)
     press(page, "End")

@@ -6,9 +6,9 @@ import nbformat
 from nbformat.v4 import new_code_cell
 from playwright.sync_api import expect
 
-from pdlib._jupyter import cli
+from pdlib import _cli as cli
 
-RELEASED = Path(__file__).parents[1] / "released/01_peak_demand.ipynb"
+RELEASED = Path(__file__).parents[1] / "released/0.1.0/01_peak_demand.ipynb"
 
 
 def test_an_open_lesson_reloads_and_runs_past_a_broken_cell(lab, page):

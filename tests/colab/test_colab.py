@@ -12,8 +12,8 @@ import numpy as np
 from lessons import each_notebook
 from PIL import Image
 
-from pdlib._jupyter.placing import tags_of
-from pdlib._jupyter.saving import WIDGET
+from pdlib._cells import tags_of
+from pdlib._lab.saving import WIDGET
 from pdlib.classroom.checking import solution_text
 from pdlib.classroom.exercises import EXERCISES
 from tools.lessons.build import without_timings

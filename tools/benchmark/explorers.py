@@ -16,9 +16,9 @@ from sklearn.preprocessing import MinMaxScaler, scale
 from sklearn.svm import SVC
 
 from pdlib import KernelRidge, PolynomialRegression, RBFRegression, classroom, load_tumors, plots
-from pdlib._jupyter.display import format_number
 from pdlib.classroom.exercises.common import workdays
 from pdlib.classroom.explorers.parts import CAPTION
+from pdlib.plots.display import format_number
 from pdlib.plots.style import STYLE
 from tools.benchmark.race import Job
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import nbformat
 
-from pdlib._jupyter.placing import tags_of
+from pdlib._cells import tags_of
 from pdlib._paths import NOTEBOOKS
 from tools.lessons.build import assemble, execute
 from tools.lessons.source import SOURCE, read

@@ -11,10 +11,10 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 from nbval.plugin import get_sanitize_patterns
 
-from pdlib._jupyter.editions import cell_id
-from pdlib._jupyter.placing import tags_of
-from pdlib._jupyter.saving import keep_pictures
+from pdlib._cells import tags_of
+from pdlib._lab.saving import keep_pictures
 from pdlib._paths import NOTEBOOKS
+from pdlib._update.editions import cell_id
 from tools.lessons.source import QUOTE, Cell
 
 SANITIZER = NOTEBOOKS.parent / "tests" / "nbval.cfg"

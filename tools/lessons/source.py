@@ -6,7 +6,7 @@ from typing import Any
 
 import jupytext
 
-from pdlib._jupyter.placing import tags_of
+from pdlib._cells import tags_of
 from pdlib._paths import NOTEBOOKS
 
 SOURCE = NOTEBOOKS / "source"

@@ -13,7 +13,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
-from pdlib._jupyter.placing import tags_of
+from pdlib._cells import tags_of
 from tools.lessons.source import Cell, sections
 from tools.live.recording import PROBLEM
 

@@ -10,7 +10,7 @@ import nbformat
 from nbformat.v4 import new_markdown_cell, new_notebook, new_output
 from sphinx.cmd.build import build_main
 
-from pdlib._jupyter.placing import tags_of
+from pdlib._cells import tags_of
 from tools.lessons.build import METADATA
 from tools.site.address import Address
 from tools.site.downloads import ROOT

@@ -5,7 +5,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from pdlib._jupyter import copies
+from pdlib._update import copies
 from tools.live import record
 from tools.site import book, decks, handouts, reading, vendor
 from tools.site.address import Address

@@ -8,9 +8,9 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 from packaging.requirements import Requirement
 
-from pdlib._jupyter import editions
-from pdlib._jupyter.copies import lessons
 from pdlib._paths import NOTEBOOKS
+from pdlib._update import editions
+from pdlib._update.copies import lessons
 from tools.site.address import Address
 
 ROOT = NOTEBOOKS.parent

@@ -11,7 +11,7 @@ from string import ascii_uppercase
 from nbformat import NotebookNode as Cell
 from playwright.sync_api import Error, Page, sync_playwright
 
-from pdlib._jupyter.placing import tags_of
+from pdlib._cells import tags_of
 from tools.site.address import Address
 from tools.site.downloads import ROOT
 from tools.site.reading import CHECK, Lesson, help_with

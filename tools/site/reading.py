@@ -11,10 +11,10 @@ import nbformat
 from nbformat import NotebookNode as Cell
 from PIL import Image
 
-from pdlib._jupyter.placing import tags_of
+from pdlib._cells import tags_of
 from pdlib.classroom.checking import solution_text
 from pdlib.classroom.exercises import EXERCISES
-from pdlib.classroom.live import NOTE_HEIGHT
+from pdlib.classroom.explorers.live import NOTE_HEIGHT
 
 CHECK = re.compile(r"\s*^check\((\w+)\)\Z", re.MULTILINE)
 ORDER = r"(?:Shift\+Enter|(?:Kernel|Run) >|\b[Rr]un (?:\w+ ){1,2}cells?\b|[Dd]ouble-click)"

@@ -14,6 +14,7 @@ from sklearn.svm import SVC
 
 from pdlib import _checks
 from pdlib._checks import Matrix, Vector
+from pdlib.classroom.explorers.live import Control, Explorer
 from pdlib.classroom.explorers.parts import (
     CAPTION,
     add_legend,
@@ -23,7 +24,6 @@ from pdlib.classroom.explorers.parts import (
     new_figure,
     round_steps,
 )
-from pdlib.classroom.live import Control, Explorer
 from pdlib.features import Scaling
 from pdlib.plots.fits import dots
 from pdlib.plots.inputs import labels_of

@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike
 
 from pdlib import _checks
 from pdlib._checks import Matrix, Vector
-from pdlib._jupyter.display import format_number
+from pdlib.classroom.explorers.live import Control, Explorer
 from pdlib.classroom.explorers.parts import add_legend, decades, new_figure
 from pdlib.classroom.explorers.scene import Scene
-from pdlib.classroom.live import Control, Explorer
 from pdlib.models import KernelRidge, PolynomialRegression, RBFRegression
+from pdlib.plots.display import format_number
 from pdlib.plots.fits import in_view, weighted_bumps
 from pdlib.plots.style import DATA, GREEN, INK, TRAIN, padded
 

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from pdlib._checks import Vector
-from pdlib._jupyter.display import format_number
+from pdlib.classroom.explorers.live import Control, Explorer
 from pdlib.classroom.explorers.parts import (
     add_legend,
     include_best,
@@ -14,8 +14,8 @@ from pdlib.classroom.explorers.parts import (
     round_to,
 )
 from pdlib.classroom.explorers.scene import Scene, examples
-from pdlib.classroom.live import Control, Explorer
 from pdlib.plots.diagrams import plot_descent
+from pdlib.plots.display import format_number
 from pdlib.plots.fits import plot_data
 from pdlib.plots.legend import add_key
 from pdlib.plots.style import DATA, INK, padded

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pdlib._checks import Vector
-from pdlib._jupyter.display import format_number
+from pdlib.classroom.explorers.live import Control, Explorer
 from pdlib.classroom.explorers.parts import CAPTION, add_legend, holdout, new_figure
-from pdlib.classroom.live import Control, Explorer
+from pdlib.plots.display import format_number
 from pdlib.plots.fits import heights, in_view, one_input, plot_data
 from pdlib.plots.style import INK, SHADE, padded
 

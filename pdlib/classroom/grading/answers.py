@@ -18,7 +18,7 @@ from typing import Any
 
 from IPython.core.inputtransformer2 import TransformerManager
 
-from pdlib._jupyter import names
+from pdlib._update import names
 from pdlib.classroom.exercise import Exercise
 from pdlib.classroom.grading.statements import Statement, needed, traced
 from pdlib.classroom.grading.syllabus import DEFINED

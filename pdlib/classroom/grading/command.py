@@ -12,7 +12,7 @@ import psutil
 from joblib import cpu_count
 from tqdm import tqdm
 
-from pdlib._jupyter import editions
+from pdlib._update import editions
 from pdlib.classroom.grading import report, syllabus, workers
 from pdlib.classroom.grading.workers import Rules, Submission
 from pdlib.classroom.verdicts import Verdict, assess

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from pdlib._jupyter import copies, editions
+from pdlib._update import copies, editions
 from pdlib.classroom.exercise import Exercise
 from pdlib.classroom.exercises import EXERCISES
 

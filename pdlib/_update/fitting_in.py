@@ -6,8 +6,8 @@ import re
 from itertools import count
 from textwrap import wrap
 
-from pdlib._jupyter import names
-from pdlib._jupyter.meanings import Run, same
+from pdlib._update import names
+from pdlib._update.meanings import Run, same
 
 GIVEN = {*dir(builtins), "display", "get_ipython"}
 

@@ -3,7 +3,7 @@
 import ast
 from dataclasses import dataclass, field
 
-from pdlib._jupyter import names
+from pdlib._update import names
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from pdlib._jupyter import copies
-from pdlib._jupyter.presenting import choose_slides
+from pdlib._lab.presenting import choose_slides
+from pdlib._update import copies
 
 
 def open_lab(first: Path) -> None:

@@ -21,7 +21,7 @@ from matplotlib.patches import Patch
 from matplotlib.text import Text
 from matplotlib.ticker import FixedLocator
 
-from pdlib._jupyter.visibility import KEY, has_ink, is_seen, points_in_view
+from pdlib.plots.visibility import KEY, has_ink, is_seen, points_in_view
 
 NOISE = "rounding noise"  # the gid of an artist whose values depend on the machine
 BACKGROUND = "background"  # the gid of an artist that only repeats another

@@ -10,7 +10,7 @@ import ipywidgets as widgets
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
-from pdlib._jupyter.saving import EXPLORER, WIDGET
+from pdlib._lab.saving import EXPLORER, WIDGET
 
 # Jupyter marks a widget as disconnected when its kernel restarts.
 STYLE = """<style>

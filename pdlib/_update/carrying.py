@@ -7,11 +7,12 @@ from copy import deepcopy
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
-from pdlib._jupyter import names
-from pdlib._jupyter.editions import originals
-from pdlib._jupyter.fitting_in import fit_in, overruled, with_top
-from pdlib._jupyter.meanings import Run
-from pdlib._jupyter.placing import Work, code_of, exercises_in, find_work, tags_of
+from pdlib._cells import tags_of
+from pdlib._update import names
+from pdlib._update.editions import originals
+from pdlib._update.fitting_in import fit_in, overruled, with_top
+from pdlib._update.meanings import Run
+from pdlib._update.placing import Work, code_of, exercises_in, find_work
 
 LEFT_OVER = "From your earlier copy"
 

@@ -11,8 +11,9 @@ from typing import Literal
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
 
-from pdlib._jupyter import names
-from pdlib._jupyter.editions import digest
+from pdlib._cells import tags_of
+from pdlib._update import names
+from pdlib._update.editions import digest
 
 NEW_CELL = {"code": new_code_cell, "markdown": new_markdown_cell}
 
@@ -27,10 +28,6 @@ class Work:
     label: str
     under: str  # the heading that it followed
     number: int  # where it was in the student's copy
-
-
-def tags_of(cell: NotebookNode) -> list[str]:
-    return cell.metadata.get("tags", [])
 
 
 def code_of(*cells: NotebookNode) -> list[ast.stmt]:

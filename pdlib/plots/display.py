@@ -9,7 +9,7 @@ from IPython.core.getipython import get_ipython
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
-from pdlib._jupyter.summary import summarize
+from pdlib.plots.summary import summarize
 
 
 def format_number(value: float) -> str:

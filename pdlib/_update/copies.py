@@ -8,9 +8,9 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from pdlib._jupyter import editions
-from pdlib._jupyter.carrying import carry
 from pdlib._paths import NOTEBOOKS
+from pdlib._update import editions
+from pdlib._update.carrying import carry
 
 
 class LeftAlone(Exception):

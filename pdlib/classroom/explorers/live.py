@@ -14,8 +14,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from pdlib._jupyter.sliders import Sliders
-from pdlib._jupyter.summary import summarize
+from pdlib.classroom.explorers.sliders import Sliders
+from pdlib.plots.summary import summarize
 
 NOTE = "No sliders, or nothing moves? Run the cells up to this one."
 

@@ -1,1 +1,0 @@
-"""Jupyter plumbing: the command, presenting, saving, display and figure summaries."""

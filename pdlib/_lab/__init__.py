@@ -1,0 +1,1 @@
+"""What the course adds to JupyterLab: server hooks, and the slides."""
