@@ -5,6 +5,8 @@ import os
 from pathlib import Path
 from typing import Any
 
+from pdlib._lab import IMPORT
+
 PRESENT = "PDLIB_PRESENT"
 SETTINGS = {
     "@jupyterlab/apputils-extension/notification": {"fetchNews": "false"},
@@ -35,6 +37,7 @@ def _link_jupyter_server_extension(server: Any) -> None:
 def _load_jupyter_server_extension(server: Any) -> None:
     page = server.web_app.settings.setdefault("page_config_data", {})
     page["pdlibPresent"] = PRESENT in os.environ
+    page["pdlibImport"] = IMPORT
 
 
 def _jupyter_server_extension_points() -> list[dict[str, str]]:

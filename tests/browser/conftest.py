@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from secrets import token_hex
 
+import nbformat
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -65,6 +66,10 @@ class Lab:
             return panel?.context?.path === "{name}"
                 && panel.sessionContext.session?.kernel?.status === "idle";
         }}""")
+
+    def save(self, page, name):
+        self.command(page, "docmanager:save")
+        return nbformat.read(self.folder / name, 4)
 
     def command(self, page, name, arguments=None):
         run = "async ([name, values]) => { await jupyterapp.commands.execute(name, values); }"

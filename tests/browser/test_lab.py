@@ -1,8 +1,11 @@
 """A student's first hour, in JupyterLab."""
 
 import inspect
+from pathlib import Path
 
 import nbformat
+import pytest
+import sample
 from lessons import LESSONS, each_lesson, has_picture, tagged
 from playwright.sync_api import expect
 
@@ -11,6 +14,7 @@ from pdlib.classroom.checking import solution_text
 from pdlib.classroom.exercises import EXERCISES
 
 FIRST = next(iter(LESSONS))
+RELEASED = Path(__file__).parents[1] / "released"
 
 
 def cell_at(page, name, cell):
@@ -73,8 +77,7 @@ def test_read_run_explore_answer_and_reopen(lab, page, screenshot, name):
     right = f"{solution_text(EXERCISES[function])}\ncheck({function})"
     expect(answer(page, exercise, right)).to_contain_text("✓")
 
-    lab.command(page, "docmanager:save")
-    saved = nbformat.read(lab.folder / name, 4)
+    saved = lab.save(page, name)
     assert right in [cell.source for cell in saved.cells]
     assert WIDGET not in nbformat.writes(saved)
     page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
@@ -99,3 +102,36 @@ def test_a_poll_unfolds_one_answer_at_a_time_in_the_dark_theme(lab, page, screen
     expect(explorer.locator(".noUi-handle").first).to_be_visible()
     screenshot("lab-dark-explorer")
     lab.command(page, "apputils:change-theme", {"theme": "JupyterLab Light"})
+
+
+def test_a_result_is_folded_until_its_cell_runs(lab, page, screenshot):
+    lab.open(page, sample.write(lab.folder).name)
+    folded = page.locator(".jp-OutputPlaceholder .jp-Placeholder-contentContainer")
+    expect(folded).to_have_count(2)
+    for sign in folded.all():
+        assert "Run this cell" in sign.evaluate("it => getComputedStyle(it, '::before').content")
+    screenshot("sample-lab")
+    seen = page.locator(".jp-Notebook").inner_text()
+    assert "Long prose" in seen and not any(it in seen for it in ("42", "valley", "Brief"))
+    lab.command(page, "notebook:run-all-cells")
+    expect(page.locator(".jp-OutputArea").get_by_text("42")).to_be_visible()
+    page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
+
+
+@pytest.mark.parametrize("edition", ["0.1.0", "0.2.0", "foreign"])
+def test_a_double_click_opens_a_polls_source_only_outside_the_course(lab, page, edition):
+    if edition == "foreign":
+        notebook = nbformat.read(sample.write(lab.folder, "foreign.ipynb"), 4)
+        notebook.cells[1].source = "import pdlibrary  # not: import pdlib"
+    else:
+        notebook = nbformat.read(RELEASED / edition / "01_peak_demand.ipynb", 4)
+    nbformat.write(notebook, lab.folder / f"{edition}.ipynb")
+    lab.open(page, f"{edition}.ipynb")
+    cells = page.locator(".jp-MarkdownCell")
+    cells.filter(has=page.locator("details")).first.locator("summary").first.dblclick()
+    cells.locator("h1").dblclick()
+    expect(cells.first.locator(".cm-content")).to_be_visible()
+    editing = "jupyterapp.shell.currentWidget.content.widgets.filter(it => it.rendered === false)"
+    assert page.evaluate(f"{editing}.length") == (2 if edition == "foreign" else 1)
+    expect(page.locator(".pdlib-talk")).to_have_count(0)
+    page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+import sample
 from lessons import each_lesson, slides
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
@@ -218,13 +219,37 @@ def test_next_opens_a_released_lesson_and_a_reload_keeps_the_place(begin, page, 
     expect(shown.locator("h1")).to_have_count(0)
 
 
-def test_a_double_click_on_a_poll_in_a_lesson_shows_no_other_answer(lab, page):
-    write_talk(lab, "poll.ipynb", TALK)
-    lab.open(page, "poll.ipynb")
-    for text in "Option 1", "Poll":
-        page.locator(".jp-RenderedMarkdown").get_by_text(text).dblclick()
-        settle(page)
-        assert "Answer 2" not in page.locator(".jp-Notebook").inner_text()
-    page.locator("h1").dblclick()
-    expect(page.locator(".cm-content", has_text="# A talk")).to_be_visible()
-    expect(page.locator(".pdlib-talk")).to_have_count(0)
+def test_a_slide_shows_its_words_and_its_result_and_leaves_the_file_alone(
+    begin, page, presenting_lab, screenshot
+):
+    shown = begin(sample.write(presenting_lab.folder).name)
+    press(page, "Space", "Space")
+    expect(shown.locator("li mjx-container")).to_be_visible()
+    expect(shown.get_by_role("table")).to_be_visible()
+    for step in "42", "Brief words conclude.":
+        expect(page.locator(".pdlib-talk").get_by_text(step)).to_be_hidden()
+        press(page, "Space")
+        expect(shown.get_by_text(step)).to_be_visible()
+    screenshot("sample-slide")
+    assert "Long" not in "".join(shown.all_inner_texts())
+    press(page, "Space", "Space")
+    expect(shown.locator(".jp-RenderedImage img")).to_be_visible()
+    press(page, "Space")
+    expect(shown.locator("summary:visible")).to_have_count(2)
+    press(page, "2")
+    expect(shown.locator("details[open] p")).to_have_text(["Brief B"])
+
+    run_lesson(page)
+    saved = presenting_lab.save(page, sample.NAME).cells
+    assert [(it.source, it.metadata) for it in saved] == [
+        (it.source, it.metadata) for it in sample.CELLS
+    ]
+    press(page, "q")
+    expect(page.locator(".jp-OutputPlaceholder")).to_have_count(2)
+    seen = page.locator(".pdlib-talk").inner_text()
+    assert "Long prose concludes." in seen and "Brief" not in seen
+
+    cell = "jupyterapp.shell.currentWidget.model.cells.get(8)"
+    page.evaluate(f"{cell}.setMetadata('slideshow', {{slide_type: 'slide', words: 'New words'}})")
+    page.get_by_text("Back to the slides").click()
+    expect(shown.get_by_text("New words")).to_be_visible()

@@ -24,9 +24,10 @@ MANUAL = {
 }
 SHOWCASE = "explore_degree"  # the explorer on the front page
 SETUP = {"code_prompt_show": "Show the setup", "code_prompt_hide": "Hide the setup"}
+RESULT = {"code_prompt_show": "Show the result", "code_prompt_hide": "Hide the result"}
 
 
-def _page(lesson: Lesson, address: Address) -> nbformat.NotebookNode:
+def page(lesson: Lesson, address: Address) -> nbformat.NotebookNode:
     """Return the lesson with its links, live explorers, and a folded hint and solution."""
     cells = []
     for cell in deepcopy(lesson.cells):
@@ -40,6 +41,10 @@ def _page(lesson: Lesson, address: Address) -> nbformat.NotebookNode:
             cell.outputs = [new_output("display_data", {"text/html": html})]
         elif cell.cell_type == "code" and "setup_notebook()" in cell.source:
             cell.metadata.update(tags=["hide-cell"], mystnb=SETUP)
+        if "reveal" in tags_of(cell):
+            cell.metadata.update(
+                tags=["hide-output"], mystnb=cell.metadata.get("mystnb", {}) | RESULT
+            )
     cells[0].source += "\n\n" + render("links.html", lesson=lesson, address=address)
     return new_notebook(cells=cells, metadata=METADATA)
 
@@ -78,7 +83,7 @@ def _stage(source: Path, lessons: list[Lesson], address: Address, wheel: str) ->
         (source / name).write_text(render(name, **values), "utf-8")
     (source / "notebooks").mkdir()
     for lesson in lessons:
-        nbformat.write(_page(lesson, address), source / "notebooks" / f"{lesson.name}.ipynb")
+        nbformat.write(page(lesson, address), source / "notebooks" / f"{lesson.name}.ipynb")
 
 
 def write(site: Path, lessons: list[Lesson], address: Address, wheel: str) -> None:

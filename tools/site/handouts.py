@@ -17,7 +17,7 @@ from tools.site.downloads import ROOT
 from tools.site.reading import CHECK, Lesson, help_with
 from tools.site.rendering import render
 
-FOLD = re.compile(r"<details><summary>(.*?)</summary>\s*(.*?)\s*</details>\s*", re.DOTALL)
+FOLD = re.compile(r"<details>\s*<summary>(.*?)</summary>\s*(.*?)\s*</details>\s*", re.DOTALL)
 FOOTER = """<div style="width: 100%; font: 8pt sans-serif; color: #595959; text-align: center">
 <span class="title"></span> · <span class="pageNumber"></span></div>"""
 
@@ -35,15 +35,16 @@ def _take_answer(cell: Cell) -> str:
         cell.source = CHECK.sub("", cell.source).removesuffix("...").rstrip()
         return answer
     if not {"poll", "recall", "problem"}.intersection(tags_of(cell)):
-        cell.source = FOLD.sub(r"**\1.** \2\n\n", cell.source)
+        cell.source = FOLD.sub(lambda it: it[0].replace("<details>", "<details open>"), cell.source)
         return ""
-    answers = []
+    answers, folds = [], list(FOLD.finditer(cell.source))
     is_list = "problem" not in tags_of(cell)
-    for letter, fold in zip(ascii_uppercase, FOLD.finditer(cell.source), strict=False):
+    for letter, fold in zip(ascii_uppercase, folds, strict=False):
         mark = f"({letter}) " * is_list
         question = f"{mark}{fold[1].removeprefix(f'{letter}. ')}\n\n" * is_list
         cell.source = cell.source.replace(fold[0], question)
-        answers.append(mark + fold[2])
+        title = f"**{fold[1]}**\n\n" * (len(folds) > 1)
+        answers.append((mark or title) + fold[2])
     return "\n\n".join(answers)
 
 

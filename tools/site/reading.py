@@ -74,11 +74,14 @@ def read(path: Path) -> Lesson:
     cells = nbformat.read(path, 4).cells
     opening = list(takewhile(lambda cell: cell.cell_type == "markdown", cells))
     cells = [cell for cell in cells if not (cell in opening and "aside" in tags_of(cell))]
+    prose = [cell for cell in cells if cell.cell_type == "markdown"]
+    for cell in takewhile(lambda cell: not cell.source.startswith("## "), prose):
+        cell.source = re.sub(r"^###", "##", cell.source)  # a page may not skip a level of heading
     for cell in cells:
         if cell.cell_type == "markdown":
             cell.source = reword(cell.source)
-        if "recall" in tags_of(cell):  # it comes before the first Part
-            cell.source = cell.source.removeprefix("#")
+        if words := cell.metadata.slideshow.get("words"):
+            cell.metadata.slideshow.words = reword(words)
         if "exercise" in tags_of(cell):
             cell.outputs = []
         if "explorer" in tags_of(cell):

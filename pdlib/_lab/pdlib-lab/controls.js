@@ -45,6 +45,7 @@ export function present(app, Talk) {
     if (panel !== app.shell.currentWidget) return;
     if (isNotebook && !talks.has(panel)) talks.set(panel, new Talk(panel, draw));
     talk?.panel.removeClass("pdlib-talk");
+    talk?.leave();
     talk = isNotebook ? talks.get(panel) : null;
     talk?.panel.addClass("pdlib-talk");
     draw();
@@ -58,6 +59,7 @@ export function present(app, Talk) {
   function leave() {
     const cell = talk.showingFailure ? talk.failed : talk.step;
     resume.hidden = false;
+    talk.leave();
     draw();
     talk.notebook.activeCellIndex = talk.notebook.widgets.indexOf(cell);
     cell?.node.scrollIntoView({ block: "center" });
@@ -76,10 +78,7 @@ export function present(app, Talk) {
     if (BACK.includes(key)) return () => (blank.hidden ? talk.move(-1) : (blank.hidden = true));
     if (key.endsWith("+Enter")) return runSlide;
     if (/^(Shift\+)?F5$/.test(key)) return () => document.documentElement.requestFullscreen();
-    if (/^[1-9]$/.test(key)) {
-      const options = talk.shown.flatMap((cell) => [...cell.node.querySelectorAll("details")]);
-      return () => options[key - 1]?.toggleAttribute("open");
-    }
+    if (/^[1-9]$/.test(key)) return () => talk.options[key - 1]?.toggleAttribute("open");
     return {
       Home: () => talk.goTo(0),
       End: () => talk.goTo(Infinity),

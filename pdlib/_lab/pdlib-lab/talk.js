@@ -3,9 +3,11 @@
 const WIDTH = 1280; // a slide is laid out for this screen, and then scaled to the real one
 const HEIGHT = 720;
 const TALLEST = 1200; // a taller slide scrolls, since shrinking it further would be unreadable
+const MARKDOWN = "text/markdown";
 
 const isCode = (cell) => cell.model.type === "code";
 const source = (cell) => cell.model.sharedModel.getSource();
+const hasTag = (cell, tag) => cell.model.getMetadata("tags")?.includes(tag);
 
 function slideType(cell) {
   const type = cell.model.getMetadata("slideshow")?.slide_type;
@@ -19,6 +21,7 @@ export class Talk {
   showingFailure = false;
   showingCode = false;
   progress = "";
+  captions = new WeakMap(); // for a cell with words of its own, those words and their renderer
 
   constructor(panel, onChange) {
     this.panel = panel;
@@ -49,6 +52,11 @@ export class Talk {
 
   get shown() {
     return this.notebook.widgets.filter((cell) => cell.node.dataset.pdlib === "shown");
+  }
+
+  get options() {
+    const folds = this.shown.flatMap((cell) => [...cell.node.querySelectorAll("details")]);
+    return folds.filter((fold) => fold.offsetParent);
   }
 
   get number() {
@@ -90,10 +98,32 @@ export class Talk {
     for (const cell of this.notebook.widgets) {
       const index = cells.indexOf(cell);
       cell.node.dataset.pdlib = index < 0 ? "away" : index <= last ? "shown" : "coming";
-      if (index >= 0 && !isCode(cell)) cell.rendered = true;
+      if (index >= 0 && !isCode(cell)) this.drawWords(cell);
+      if (isCode(cell) && hasTag(cell, "reveal")) {
+        cell.syncCollapse = false; // so that it stays folded in the file
+        cell.outputHidden = false;
+      }
     }
     this.notebook.toggleClass("pdlib-code", this.showingCode || this.showingFailure);
     this.fit();
+  }
+
+  drawWords(cell) {
+    const words = cell.model.getMetadata("slideshow")?.words;
+    cell.rendered = true;
+    cell.toggleClass("pdlib-has-words", Boolean(words));
+    if (!words || this.captions.get(cell)?.words === words) return;
+    const { rendermime } = this.notebook;
+    const renderer = this.captions.get(cell)?.renderer ?? rendermime.createRenderer(MARKDOWN);
+    renderer.addClass("pdlib-words");
+    if (!renderer.isAttached) renderer.constructor.attach(renderer, cell.node);
+    renderer.renderModel(rendermime.createModel({ data: { [MARKDOWN]: words } }));
+    this.captions.set(cell, { words, renderer });
+  }
+
+  // Give the notebook back as the file has it.
+  leave() {
+    for (const cell of this.notebook.widgets) cell.syncCollapse = true;
   }
 
   fit() {
@@ -114,7 +144,7 @@ export class Talk {
       if (!session.session?.kernel) await session.startKernel();
       const reply = await cell.constructor.execute(cell, session).catch(() => null);
       if (cell === this.failed) this.failed = null;
-      const excused = reply && cell.model.getMetadata("tags")?.includes("raises-exception");
+      const excused = reply && hasTag(cell, "raises-exception");
       if (reply?.content.status !== "ok" && !excused) {
         this.failed = cell;
         this.showingFailure ||= !this.shown.includes(cell);

@@ -1,5 +1,6 @@
 const HEIGHT = 700;
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+const options = slide => all("details:not(.notes *)", slide);
 
 // Slides hang from the top. Centered ones would move under the pointer as a poll unfolds.
 Reveal.initialize({
@@ -32,7 +33,7 @@ const SLIDER = "input[type=range]";
 function share(slide) {
   channel.postMessage({
     slide: Reveal.getSlides().indexOf(slide),
-    open: all("details", slide).map(option => option.open),
+    open: options(slide).map(option => option.open),
     positions: all(SLIDER, slide).map(slider => slider.value),
   });
 }
@@ -48,7 +49,7 @@ if (forSpeaker) {  // it opens later, and must catch up with the room
 channel.onmessage = ({data}) => {
   if (data === "ask") return forSpeaker || Reveal.getSlides().forEach(share);
   const slide = Reveal.getSlides()[data.slide];
-  all("details", slide).forEach((option, i) => { option.open = data.open[i]; });
+  options(slide).forEach((option, i) => { option.open = data.open[i]; });
   all(SLIDER, slide).forEach((slider, i) => {
     if (slider.value === (data.positions[i] ?? slider.value)) return;
     slider.value = data.positions[i];
@@ -74,7 +75,7 @@ addEventListener("click", event => {
 });
 
 for (let digit = 1; digit <= 9; digit++) {
-  Reveal.addKeyBinding(48 + digit, () => toggle(all("details", Reveal.getCurrentSlide())[digit - 1]));
+  Reveal.addKeyBinding(48 + digit, () => toggle(options(Reveal.getCurrentSlide())[digit - 1]));
 }
 Reveal.registerKeyboardShortcut("1 to 9", "Open or close that option of a poll");
 document.getElementById("keys").onclick = event => { Reveal.toggleHelp(); event.target.blur(); };
