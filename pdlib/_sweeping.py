@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, clone, is_classifier
 from sklearn.utils.parallel import Parallel
 from tqdm import tqdm
@@ -119,6 +120,12 @@ def standard_error(errors: Matrix) -> Vector:
         # hypot sums squares without overflow.
         spread = np.hypot.reduce(errors - errors.mean(axis=1)[:, None], axis=1, initial=0)
         return spread / np.sqrt(folds * (folds - 1))
+
+
+def labels(values: list[Any], parameter: str) -> pd.Index:
+    """Return `values` as an index, in which None stays None."""
+    kind = object if any(value is None for value in values) else None
+    return pd.Index(values, kind, name=parameter, tupleize_cols=False)
 
 
 def name_of_error(model: Any, y: Any) -> str:

@@ -54,6 +54,8 @@ def load_peak_demand(
     demand: str | None = None,
     date_format: str | None = None,
     timezone: str | None = None,
+    thousands: str | None = None,
+    one_place: bool = False,
 ) -> pd.DataFrame:
     """Return each day's high `temperature`, peak `demand` and `workday`, indexed by `date`.
 
@@ -68,6 +70,11 @@ def load_peak_demand(
         How your dates are written, such as ``"%d/%m/%Y"``, if the file leaves that in doubt.
     timezone
         Where the readings were taken, such as ``"America/Los_Angeles"``, if your times are in UTC.
+    thousands
+        ``","`` or ``"."``: the mark that groups thousands, if the file leaves that in doubt.
+        The other one is the decimal mark.
+    one_place
+        Rows with the same time are readings of one place, so take the highest.
 
     Examples
     --------
@@ -76,8 +83,8 @@ def load_peak_demand(
     """
     names = {"date": date, "temperature": temperature, "demand": demand}
     if path is not None:
-        return read_daily_peaks(path, names, date_format, timezone)
-    if any(value is not None for value in (*names.values(), date_format, timezone)):
+        return read_daily_peaks(path, names, date_format, timezone, thousands, one_place)
+    if any([*names.values(), date_format, timezone, thousands, one_place]):
         raise ValueError("These keywords describe your own file. Pass its path too.")
     rows = _victoria()[["temperature", "demand", "workday"]]
     return _with_units(rows.groupby(rows.index.normalize().rename("date")).max())
@@ -95,10 +102,17 @@ def seven_inputs(days: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
     >>> X.shape
     (1095, 7)
     """
+    if not isinstance(days.index, pd.DatetimeIndex) or days.index.hasnans:
+        raise ValueError("days needs a date for each row in its index, as from load_peak_demand.")
+    if days.index.has_duplicates:
+        repeated = days.index[days.index.duplicated()][0]
+        raise ValueError(f"days has {repeated:%Y-%m-%d} more than once. Keep one row for each day.")
     angle = 2 * np.pi * days.index.day_of_year / 365.25
     previous = days[["temperature", "demand", "workday"]].shift(freq="D").add_prefix("previous ")
     X = days[["temperature", "workday"]].assign(sine=np.sin(angle), cosine=np.cos(angle))
     X = X.join(previous, how="inner").astype(float)
+    if X.empty:
+        raise ValueError("No row of days follows the day before it. The inputs need daily rows.")
     X.attrs = days.attrs
     return X, days["demand"].loc[X.index]
 

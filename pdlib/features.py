@@ -29,7 +29,9 @@ class Scaling:
     @classmethod
     def learn(cls, X: Matrix) -> Scaling:
         """Return the scaling of the training rows `X`."""
-        return cls(X.min(axis=0), np.ptp(X, axis=0))
+        low, span = X.min(axis=0), np.ptp(X, axis=0)
+        rounding = 1e-13 * abs(low)  # a column of 0.3 and 0.1 + 0.2 is constant too
+        return cls(low, np.where(span > rounding, span, 0))
 
     def __call__(self, X: Matrix) -> Matrix:
         varies = self.span > 0

@@ -87,7 +87,7 @@ def sweep(
             "validation": validation.mean(axis=1),
             "validation_se": _sweeping.standard_error(validation),
         },
-        index=pd.Index(values, name=parameter, tupleize_cols=False),
+        index=_sweeping.labels(values, parameter),
     )
     table.attrs["error"] = unit_for(table["validation"], _sweeping.name_of_error(model, y))
     return table

@@ -64,6 +64,23 @@ def test_daily_table_equals_the_reference():
         np.testing.assert_allclose(days[column], reference[column], rtol=0, atol=1e-9)
 
 
+def test_seven_inputs_need_one_row_for_each_day():
+    days = load_peak_demand()
+    with pytest.raises(ValueError, match="2012-01-06 more than once"):
+        pdlib.seven_inputs(pd.concat([days, days[5:6]]))
+    with pytest.raises(ValueError, match="daily rows"):
+        pdlib.seven_inputs(days[::7])
+    with pytest.raises(ValueError, match="a date for each row"):
+        pdlib.seven_inputs(days.reset_index())
+
+
+def test_seven_inputs_pair_the_days_in_any_order_and_across_gaps():
+    days = load_peak_demand()
+    X, y = pdlib.seven_inputs(days.drop(days.index[9]).sample(frac=1, random_state=0))
+    assert X.index.equals(y.index) and len(y) == len(days) - 3
+    assert_frame_equal(X, pdlib.seven_inputs(days)[0].loc[X.index])
+
+
 def test_malignant_tumors_are_labelled_plus_one():
     tumors, source = load_tumors(), load_breast_cancer()
     np.testing.assert_array_equal(tumors.drop(columns="label"), source.data)

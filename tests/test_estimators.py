@@ -229,8 +229,15 @@ def test_named_bandwidths_are_in_scaled_units():
         lambda X: X + 1e12,
         lambda X: X * 2.0**-600,
         lambda X: np.c_[np.full(len(X), 3.0), X],
+        lambda X: np.c_[np.sin(X[:, 0]) ** 2 + np.cos(X[:, 0]) ** 2, X],
     ],
-    ids=["integers", "far from the origin", "tiny units", "a constant column"],
+    ids=[
+        "integers",
+        "far from the origin",
+        "tiny units",
+        "a constant column",
+        "constant but for rounding",
+    ],
 )
 def test_predictions_do_not_depend_on_how_inputs_are_written(model, inputs, change):
     X, y = examples(inputs)

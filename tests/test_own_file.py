@@ -1,6 +1,7 @@
 import gzip
 import os
 import re
+import warnings
 
 import pandas as pd
 import pytest
@@ -88,6 +89,8 @@ SAVED = {
         "date,Temp (min),Temp Max,Load (forecast),Actual Load\n"
         "2013-01-11,-9,-3.5,1,1200\n2013-01-12,0,4,2,900.25\n2013-01-13,0,7,3,1100\n"
     ),
+    "mean beside the high": with_column("Temp (mean)", 0, 1, 2).replace("temp", "tempmax"),
+    "another maximum": with_column("max wind", 1, 2, 3),
     "five-minute load": PLAIN.replace("load", "Load (5 min)"),
     "dates at midnight utc": re.sub(r"(-1\d),", r"\1T00:00:00Z,", PLAIN),
 }
@@ -128,9 +131,8 @@ def test_mixed_spellings(load):
 @pytest.mark.parametrize("date_format", [None, "%Y-%m-%d", "%Y-%m-%dT%H:%M%z"])
 @no_warnings
 def test_offsets_never_move_the_day(load, date_format):
-    times = ["2013-01-11T00:30+11:00", "2013-01-11T23:30-0500", "2013-01-12T00:30Z"]
-    table = load(dated(*times), date_format=date_format)
-    assert table["demand"].to_dict() == {TABLE.index[0]: 1, TABLE.index[1]: 2}
+    times = ["2013-01-11T00:30+11:00", "2013-01-12T23:30-0500", "2013-01-13T00:30Z"]
+    assert list(load(dated(*times), date_format=date_format).index) == list(TABLE.index)
 
 
 def test_date_format_settles_the_order(load):
@@ -154,12 +156,22 @@ BROKEN = [
     ("My data\n" + PLAIN.replace("load", "MW"), "Line 2 has no 'demand' column"),
     (PLAIN.replace("load", "Load (forecast)"), "no 'demand' column.*demand='name'"),
     (PLAIN.replace("temp", "Temp (min)"), "no 'temperature' column"),
-    (with_column("Temp Max", 1, 2, 3).replace("temp", "Temp (avg)"), "could each be"),
+    (PLAIN.replace("temp", "Temp (avg)"), "no 'temperature' column"),
+    *[
+        (with_column(name, 1, 2, 3), rf"\['temp', '{re.escape(name)}'\].*temperature='name'")
+        for name in ["tempmax", "TMAX", "maxtempC", "temp_hi", "High (°F)", "Highest temperature"]
+    ],
+    *[
+        (with_column(name, 1, 2, 3), "could each be the demand")
+        for name in ["peak_mw", "Peak Load"]
+    ],
+    (with_column("holiday,is_holiday", "0,1", "0,0", "0,0"), "each mark a holiday"),
+    ("date;temp;load\n2013-01-30;5;45.774\n", "Line 2.*'45.774' is ambiguous.*thousands="),
     (PLAIN.replace(HEADER, HEADER + ",min,forecast\n"), "Line 2.*'min' is not a number"),
     (PLAIN + "date,load,temp\n2013-01-14,1000,5\n", "Line 5.*'load' is not a number"),
     (PLAIN + "Forecast\n2013-01-14,5,1000\n", "Line 5 has 1 cell.*note"),
     (HEADER + "2013-01-30,20,987\n2013-01-31,31.5,1.234\n", "Line 3.*'1.234' is ambiguous"),
-    ("date;temp;load\n2013-01-30;20;987\n2013-01-31;31;1.234\n", "Line 3.*thousands.*like 1234"),
+    ("date;temp;load\n2013-01-30;20;987\n2013-01-31;31;1.234\n", "Line 3.*thousands="),
     (HEADER + '2013-01-31,31,"1,234"\n', "Line 2.*'1,234' is ambiguous"),
     (PLAIN.replace("1200", '"12,00,0"'), "Line 2.*not a number"),
     ("date;temp;load\n2013-01-30;20;999\n2013-01-31;31;1.000\n", "Line 3.*'1.000' is ambiguous"),
@@ -167,10 +179,10 @@ BROKEN = [
     (PLAIN.replace("load", "load,note").replace("1200", "1,200"), "Line 2 has 4 cell"),
     (with_column("note", '"a', "b", '"c'), "Line 2 opens a quotation"),
     (re.sub("(.+)", r'"\1"', PLAIN), "Line 1 is a single cell.*Split"),
-    (PLAIN + PLAIN.replace("00", "50"), "tables that start on lines 1 and 5.*Keep one"),
+    (PLAIN + PLAIN.replace("00", "50"), "lines 2 and 6.*keep the rows of one"),
     (dated("41275"), "Line 2.*day number.*Format the column"),
     (PLAIN.replace("load", "load factor"), "no 'demand' column"),
-    (with_column("Demand", 1, 2, 3), r"\['load', 'Demand'\].*demand='load'"),
+    (with_column("Demand", 1, 2, 3), r"\['load', 'Demand'\].*demand='name'"),
     (with_column("temp", 1, 2, 3), r"\['temp', 'temp'\]"),
     (PLAIN + "\nAll,7.5,3200\n", "Line 6, column 'date': 'All'.*total"),
     (PLAIN + ",7.5,3200\n", "Line 5, column 'date'.*total"),
@@ -207,6 +219,8 @@ def test_broken_files_name_the_cause(load, content, message):
         ({"demand": "temp"}, "used twice"),
         ({"date_format": "%d/%m/%Y"}, "Line 2.*not a date like %d/%m/%Y"),
         ({"date_format": "mixed"}, "needs a year"),
+        ({"thousands": "."}, "Line 2.*not a number.*-12,5"),
+        ({"thousands": True}, "thousands must be"),
         ({"timezone": "Pacific"}, "Unknown timezone 'Pacific'"),
         ({"timezone": "Europe/Paris"}, "Line 2.*lacks a time with a UTC offset"),
     ],
@@ -223,15 +237,17 @@ def test_keywords_need_a_path():
 
 def test_missing_values_are_counted_and_keep_the_peak(load):
     with pytest.warns(UserWarning, match=r"3 row.*line 5.*1 day") as caught:
-        table = load(PLAIN + "2013-01-13,,5000\n2013-01-14,NA,1\nNA,NA,NA\n")
+        table = load(PLAIN + "2013-01-13,,5000\n2013-01-14,NA,1\nNA,NA,NA\n", one_place=True)
     assert_frame_equal(table, TABLE.assign(demand=[1200, 900.25, 5000]))
     assert caught[0].filename == __file__
 
 
-@pytest.mark.parametrize("cell", ["-999", "9999.9", "-99", "99.9", "-9999", "#DIV/0!", "-", "M"])
+@pytest.mark.parametrize(
+    "cell", ["-999", "9999.9", "-99", "99.9", "-9999", "#DIV/0!", "-", "M", "n/e"]
+)
 def test_codes_for_missing_values_are_counted(load, cell):
     with pytest.warns(UserWarning, match=r"2 row.*line 5.*1 day"):
-        assert_frame_equal(load(f"{PLAIN}2013-01-13,{cell},5\n2013-01-14,{cell},5\n"), TABLE)
+        assert_frame_equal(load(f"{PLAIN}2013-01-13,{cell},1100\n2013-01-14,{cell},5\n"), TABLE)
 
 
 def test_nines_among_their_like_are_readings(load):
@@ -243,8 +259,8 @@ def test_nines_among_their_like_are_readings(load):
 @pytest.mark.parametrize(
     ("rows", "demand"),
     [
-        (["20;4.123", "31;5"], [4.123, 5]),
-        (["20;987", "31;123.456"], [987, 123.456]),
+        (["20.5;4.123", "31;5"], [4.123, 5]),
+        (["20.5;987", "31;123.456"], [987, 123.456]),
         (["20,5;4,123", "31;5,001"], [4.123, 5.001]),
         (["20.5;4,123", "31;5,001"], [4123, 5001]),
         (["20;1.234.567", "31;987.654"], [1234567, 987654]),
@@ -255,10 +271,55 @@ def test_three_decimals_follow_the_other_numbers(load, rows, demand):
     assert load(text)["demand"].tolist() == demand
 
 
+@pytest.mark.parametrize("separator", ";\t")
+@pytest.mark.parametrize(
+    ("cell", "decimal", "grouping"), [("45.774", ",", "."), ("45,774", ".", ",")]
+)
+def test_the_keyword_settles_three_decimals(load, separator, cell, decimal, grouping):
+    text = f"date;temp;load\n2013-01-30;5;{cell}\n2013-01-31;7;987\n".replace(";", separator)
+    with pytest.raises(ValueError, match="thousands="):
+        load(text)
+    assert load(text, thousands=grouping)["demand"].tolist() == [45774, 987]
+    assert load(text, thousands=decimal)["demand"].tolist() == [45.774, 987]
+
+
+def test_between_commas_a_point_is_a_decimal_point(load):
+    assert load(HEADER + "2013-01-30,5,4.123\n")["demand"].tolist() == [4.123]
+
+
+@pytest.mark.parametrize("form", ["rows left out", "empty cells", "no clock"])
+@pytest.mark.parametrize("hours", [1, 3, 17, 18])
+def test_a_day_with_too_few_readings_is_dropped_and_counted(load, form, hours):
+    text = "date,Period,temp,load\n" if form == "no clock" else "date,hour,temp,load\n"
+    for day in 11, 12, 13:
+        for hour in range(24):
+            read = day != 12 or hour < hours
+            if read or form == "empty cells":
+                text += f"2013-01-{day},{hour},5,{hour if read else ''}\n"
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        assert load(text)["demand"].tolist() == ([23, 17, 23] if hours == 18 else [23, 23])
+    said = " ".join(str(warning.message) for warning in caught)
+    assert ("1 day(s) are dropped, first 2013-01-12" in said) == (hours < 18)
+
+
+@no_warnings
+def test_one_of_two_readings_is_no_small_share(load):
+    text = dated("2026-07-01 09:00", "2026-07-01 17:00", "2026-07-04 17:00")
+    assert load(text)["demand"].tolist() == [1, 2]
+
+
+@no_warnings
+def test_days_are_whole_when_the_readings_become_finer(load):
+    times = pd.date_range("2013-01-11", periods=24, freq="h").union(
+        pd.date_range("2013-01-12", periods=192, freq="15min")
+    )
+    assert load(dated(*times))["demand"].tolist() == [23, 119, 215]
+
+
 @pytest.mark.parametrize("spelling", ["%Y-%m-%d %H:%M", "%m/%d/%Y %I %p", "%Y%m%d%H"])
 @pytest.mark.parametrize("given", [False, True])
 def test_no_day_is_made_of_one_midnight(load, spelling, given):
-    with pytest.warns(UserWarning, match=r"1 day.*dropped.*2013-02-01.*midnight"):
+    with pytest.warns(UserWarning, match=r"1 day.*dropped.*2013-02-01"):
         table = load(hourly("2013-01-30 01:00", spelling), date_format=spelling if given else None)
     assert table["demand"].tolist() == [22, 46]
 
@@ -285,7 +346,8 @@ def test_utc_needs_a_time_zone(load, spelling, given):
     table = load(text, timezone=zone, **keywords)
     assert table["demand"].tolist() == [23, 46, 70]
     assert list(table.index) == list(pd.date_range("2013-03-09", periods=3))
-    assert load(text, timezone="UTC", **keywords)["demand"].tolist() == [15, 39, 63, 70]
+    with pytest.warns(UserWarning, match="2 day"):
+        assert load(text, timezone="UTC", **keywords)["demand"].tolist() == [39, 63]
 
 
 @pytest.mark.parametrize(
@@ -293,6 +355,7 @@ def test_utc_needs_a_time_zone(load, spelling, given):
     [
         ("Time (UTC),temp,load\n", "%Y-%m-%d %H:%M"),
         ("time,temp,load\nUTC,C,MW\n", "%Y-%m-%d %H:%M"),
+        ("Date (UTC),Start Time,temp,load\n", '%Y-%m-%d","%H:%M'),
         ("date,Hour (UTC),temp,load\n", '%Y-%m-%d","%H'),
     ],
 )
@@ -303,15 +366,30 @@ def test_utc_in_a_name(load, names, spelling):
     assert load(text, timezone="Asia/Tokyo")["demand"].tolist() == [23, 47]
 
 
+def test_utc_dates_beside_a_clock_that_is_not_read(load):
+    text = hourly("2013-01-30", '%Y-%m-%d","%H').replace("date", "Date (UTC),Period")
+    with pytest.raises(ValueError, match="is in UTC"):
+        load(text)
+    with pytest.raises(ValueError, match="clock times 'time'"):
+        load(text, timezone="Asia/Tokyo")
+    assert load(text, timezone="UTC")["demand"].tolist() == [23, 47]
+
+
 def test_timezone_converts_any_offset(load):
-    text = dated("2013-01-12T05:00+05:30", "2013-01-11T19:00-0500", "2013-01-12 2 AM +01")
-    table = load(text, timezone="Europe/London")
-    assert table["demand"].to_dict() == {TABLE.index[0]: 0, TABLE.index[1]: 2}
+    text = dated("2013-01-12T05:00+05:30", "2013-01-11T19:00-0500", "2013-01-14 12 AM +01")
+    assert list(load(text, timezone="Europe/London").index) == list(TABLE.index)
+
+
+def test_an_interval_across_a_change_of_the_clocks(load):
+    text = dated(
+        "26/03/2023 00:00 - 26/03/2023 01:00", "26/03/2023 01:00 (CET) - 26/03/2023 03:00 (CEST)"
+    )
+    assert load(text)["demand"].to_dict() == {pd.Timestamp("2023-03-26"): 1}
 
 
 def stacked(labels, clocks):
     rows = [(day, clock, label) for day in (30, 31) for clock in clocks for label in labels]
-    return "date,Stunde,zone,humidity,temp,load\n" + "".join(
+    return "date,Period,zone,humidity,temp,load\n" + "".join(
         f"2013-01-{day},{clock},{label},{i % 7},{i},{i}\n"
         for i, (day, clock, label) in enumerate(rows)
     )
@@ -320,10 +398,17 @@ def stacked(labels, clocks):
 @pytest.mark.parametrize("clocks", [[""], ["06:00", "18:00"], range(1, 25)])
 def test_several_places_are_refused(load, clocks):
     for labels in (["North", "South"], [1, 2, 3]):
-        with pytest.raises(ValueError, match=r"Column 'zone'.*line 2.*Keep the rows of one"):
+        with pytest.raises(ValueError, match=r"lines 2 and 3.*keep the rows of one"):
             load(stacked(labels, clocks))
     table = load(stacked(["North"], clocks))
     assert table["demand"].tolist() == [len(clocks) - 1, 2 * len(clocks) - 1]
+
+
+def test_repeated_times_need_to_be_called_one_place(load):
+    text = stacked(["North"], range(1, 25)).replace("Period", "Stunde")
+    with pytest.raises(ValueError, match="one_place=True"):
+        load(text)
+    assert load(text, one_place=True)["demand"].tolist() == [23, 47]
 
 
 def test_the_hour_that_repeats_in_autumn_is_one_place(load):
@@ -343,6 +428,26 @@ def test_workday_and_holiday_columns(load):
     assert_frame_equal(load(with_column("holiday", "", "", "")), TABLE)
     with pytest.warns(UserWarning, match="'holiday' is ignored: line 2"):
         assert_frame_equal(load(with_column("holiday", "Fair", "", "")), TABLE)
+
+
+@pytest.mark.parametrize("name", ["is_holiday", "IsHoliday", "Public Holiday", "holiday_flag"])
+def test_other_names_for_a_holiday(load, name):
+    assert not load(with_column(name, "Y", "N", "N"))["workday"].any()
+
+
+def test_a_holiday_column_that_is_not_used_is_named(load):
+    with pytest.warns(UserWarning, match="'school holiday' is ignored") as caught:
+        assert_frame_equal(load(with_column("school holiday", 1, 0, 0)), TABLE)
+    assert caught[0].filename == __file__
+
+
+@pytest.mark.parametrize(
+    ("name", "workdays"), [("workday", [True, False]), ("holiday", [False, True])]
+)
+def test_a_midnight_with_the_flag_of_the_day_before_is_outvoted(load, name, workdays):
+    times = pd.date_range("2013-01-10", periods=48, freq="h")
+    rows = "".join(f"{time},9,5,{int(i <= 24)}\n" for i, time in enumerate(times))
+    assert load(f"time,temp,load,{name}\n{rows}")["workday"].tolist() == workdays
 
 
 def test_the_bundled_table_round_trips(load):

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from joblib import parallel_config
+from matplotlib.figure import Figure
 from numpy.testing import assert_allclose
 from pandas.testing import assert_frame_equal
 from sklearn import model_selection as selection
@@ -15,10 +16,12 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeRegressor
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import pdlib
 from pdlib import KernelRidge, PolynomialRegression, RBFFeatures, RBFRegression, sweep
+from pdlib.plots import plot_errors
 from pdlib.validation import make_folds
 
 ROWS = 60
@@ -94,6 +97,24 @@ def test_other_estimators_and_classifiers():
     assert_equals_refitting(Ridge(), "alpha", [100, 1], pd.DataFrame(X), y, 3)
     pipeline = make_pipeline(RBFFeatures(8), SVC(kernel="linear"))
     assert_equals_refitting(pipeline, "svc__C", [10, 0.01], X, np.where(y > 0, "high", "low"), 3)
+
+
+@pytest.mark.parametrize(
+    ("parameter", "values"), [("max_depth", [1, 3, None]), ("max_features", ["sqrt", None])]
+)
+def test_none_stays_none_in_the_table_and_its_plot(parameter, values):
+    X, y = examples(np.random.default_rng(0))
+    table = sweep(DecisionTreeRegressor(random_state=0), parameter, values, X, y)
+    assert list(map(repr, table.index)) == list(map(repr, values))
+    ax = plot_errors(table, ax=Figure().subplots())
+    assert [tick.get_text() for tick in ax.get_xticklabels()] == list(map(str, values))
+    assert_allclose(ax.lines[1].get_xydata(), list(enumerate(table["validation"])))
+
+
+@pytest.mark.parametrize("last", [np.nan, np.inf])
+def test_a_value_with_no_place_on_an_axis_is_still_plotted(last):
+    table = pd.DataFrame({"train": [3, 2, 1], "validation": [4, 3, 2]}, [1, 3, last])
+    assert np.isfinite(plot_errors(table, ax=Figure().subplots()).lines[1].get_xydata()).all()
 
 
 def test_a_subclass_is_fitted_its_own_way():

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
+import csv
 import gzip
 import re
-from io import StringIO
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 from charset_normalizer import from_bytes
 
@@ -25,35 +24,31 @@ COMMENT_OR_TOTAL = re.compile(
 
 def read_cells(
     path: Path, names: dict[str, str | None]
-) -> tuple[dict[str, pd.Series], list[pd.Series]]:
-    """Return the text of each column that we use by its role, and the other columns.
-
-    The role "header" holds the line of the header above each row, for a file that repeats it.
-    """
+) -> tuple[dict[str, pd.Series], list[pd.Series], str]:
+    """Return the text of each column that we use by its role, the others, and the separator."""
     lines = read_lines(path)
     header = find_header(lines[:200], names)
     if not any(name.strip("\t;|, ") for name in header.names):
         raise ValueError(f"{path.name} is empty. It needs a header and a row for each reading.")
     columns = find_columns(header, names)
-    table, widths = parse(lines, header, list(columns.values()))
-    filled = table.notna()
-    skipped = remarks(table, filled, columns, lines, header)
+    rows = parse(lines, header)
+    width = max(map(len, [header.names, *rows.values()])) + 1
+    padded = [row + [""] * (width - len(row)) for row in rows.values()]
+    table = pd.DataFrame(padded, list(rows), range(width), object)
+    table = table.mask(table.isin(["", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None"]))
+    skipped = remarks(table, columns, lines, header)
     if (table.loc[skipped, columns["date"]] == "UTC").any():  # in a row of units
         header.names[columns["date"]] += " (UTC)"
-    if skipped:
-        table, filled, widths = table.drop(skipped), filled.drop(skipped), widths.drop(skipped)
+    table = table.drop(skipped)
     if table.empty:
         raise ValueError(f"{path.name} has a header but no rows. Add a row for each reading.")
-    refuse_ragged(table, filled, widths, lines, len(header.names), max(columns.values()))
+    widths = pd.Series([len(rows[number]) for number in table.index], table.index)
+    refuse_ragged(table, widths, len(header.names), max(columns.values()))
 
     named = [table[i].rename(name) for i, name in enumerate(header.names)]
     cells = {role: named[i] for role, i in columns.items()}
-    headers = np.array(
-        [header.line, *(n for n in skipped if lines[n - 1] == lines[header.line - 1])]
-    )
-    cells["header"] = pd.Series(headers[headers.searchsorted(table.index) - 1], table.index)
     taken = {i for role, i in columns.items() if role != "clock"}
-    return cells, [column for i, column in enumerate(named) if i not in taken]
+    return cells, [column for i, column in enumerate(named) if i not in taken], header.separator
 
 
 def refuse(cells: pd.Series, wrong: pd.Series, problem: str) -> None:
@@ -74,47 +69,33 @@ def read_lines(path: Path) -> list[str]:
     return re.sub("\r\n?", "\n", text.replace("\ufeff", "")).rstrip("\n").split("\n")
 
 
-def parse(lines: list[str], header: Header, used: list[int]) -> tuple[pd.DataFrame, pd.Series]:
-    """Return the rows below the header, and the most cells that each may have."""
-    body, separator = lines[header.end :], header.separator
-    widths = np.array([line.count(separator) + 1 for line in body], dtype=int)
-    width = max(len(header.names), widths.max(initial=0)) + 1
+def parse(lines: list[str], header: Header) -> dict[int, list[str]]:
+    """Return the rows below the header, by the line on which each starts."""
+    body = (f"{line}\n" for line in [*lines[header.end :], ""])
+    reader = csv.reader(body, delimiter=header.separator, skipinitialspace=True)
+    rows, start = {}, header.end + 1
     try:
-        table = pd.read_csv(
-            StringIO("\n".join([separator.join(map(str, range(width))), *body, ""])),
-            sep=separator,
-            dtype={str(i): object for i in used},
-            index_col=False,
-            skipinitialspace=True,
-            skip_blank_lines=False,
-            low_memory=False,
-        ).rename(columns=int)
-    except pd.errors.ParserError:
-        odd = (n for n, line in enumerate(body, header.end + 1) if line.count('"') % 2)
-        line = max(odd, default=len(lines))
-        raise ValueError(OPEN_QUOTE.format(line)) from None
-    heights = np.ones(len(table), dtype=int)
-    if len(table) < len(body):  # a quoted cell runs over several lines
-        for i in table.select_dtypes(exclude="number"):
-            heights += [str(cell).count("\n") for cell in table[i]]
-    starts = heights.cumsum() - heights
-    for start in starts[heights > 1]:
-        if widths[start + 1] >= len(header.names) and body[start + 1][:1].isdigit():  # a lost row
-            raise ValueError(OPEN_QUOTE.format(header.end + 1 + start))
-    table.index = header.end + 1 + starts
-    widths = np.add.reduceat(widths - 1, starts) + 1 if len(body) else widths
-    return table, pd.Series(widths, index=table.index)
+        for row in reader:
+            end = header.end + reader.line_num
+            # A cell may run over several lines, but not to the file's end, nor over another row.
+            if end > start and (end > len(lines) or is_a_row(lines[start], header)):
+                raise ValueError(OPEN_QUOTE.format(start))
+            rows[start], start = row, end + 1
+    except csv.Error:
+        raise ValueError(OPEN_QUOTE.format(start)) from None
+    return dict(list(rows.items())[:-1])
+
+
+def is_a_row(line: str, header: Header) -> bool:
+    """Say whether `line` starts with a digit, and has a cell for each name."""
+    return line[:1].isdigit() and line.count(header.separator) + 1 >= len(header.names)
 
 
 def remarks(
-    table: pd.DataFrame,
-    filled: pd.DataFrame,
-    columns: dict[str, int],
-    lines: list[str],
-    header: Header,
+    table: pd.DataFrame, columns: dict[str, int], lines: list[str], header: Header
 ) -> list[int]:
     """Return the lines without a reading: blanks, units, the header again, totals and notes."""
-    used = [columns[role] for role in ("date", *MEASURES)]
+    used, filled = [columns[role] for role in ("date", *MEASURES)], table.notna()
     first = filled.any(axis=1).idxmax() if len(table) else 0
     last = table.index[filled[used].all(axis=1)].max()
     heading, found = set(lines[: header.end]), []
@@ -133,19 +114,12 @@ def remarks(
     return found
 
 
-def refuse_ragged(
-    table: pd.DataFrame,
-    filled: pd.DataFrame,
-    widths: pd.Series,
-    lines: list[str],
-    width: int,
-    last_used: int,
-) -> None:
+def refuse_ragged(table: pd.DataFrame, widths: pd.Series, width: int, last_used: int) -> None:
     """Refuse a row whose cells may have slipped into the wrong columns."""
     # Some programs leave out a row's empty last cells, so a column that is often empty may be cut.
+    filled = table.notna()
     needed = max([last_used, *(i for i in range(width) if filled[i].mean() > 0.5)]) + 1
     spilled = pd.to_numeric(table[needed], errors="coerce").notna() & (widths > widths.mode()[0])
-    spilled[[number for number in table.index[spilled] if '"' in lines[number - 1]]] = False
     ragged = (widths < needed) | spilled | filled.iloc[:, width:].any(axis=1)
     if ragged.any():
         line = ragged.idxmax()

@@ -11,28 +11,28 @@ from unicodedata import normalize
 MEASURES = ["temperature", "demand"]
 UNIT = r"( ?[(\[].*[)\]]|[ _,/]*([°o]? ?[cf]|[kmg]wh?))?"
 QUALIFIER = r"(max|maximum|peak|high|daily|hourly|actual|total|system|air)"
-NOT_THE_PEAK = r"(?i)(?<![a-z])((?<!\d)(?<!\d[ -])min|minimum|low|forecast\w*|predict\w*)(?![a-z])"
-
-
-def _measure(name: str) -> list[str]:
-    return [
-        rf"(?!.*(mean|avg|average))((max|peak)[ _]?)?({name}){UNIT}",
-        rf"({QUALIFIER}[ _.]*)*({name})([ _.]*{QUALIFIER})*{UNIT}",
-    ]
-
-
+NOT_THE_PEAK = (
+    r"(?i)(?<![a-z])((?<!\d)(?<!\d[ -])min|minimum|low|mean|avg|average|forecast\w*|predict\w*)"
+    r"(?![a-z])"
+)
+PEAK = r"max|peak|high|(?<![a-z])hi(?![a-z])"
+PART_OF_DAY = r"(?i)time(?!.?zone)|hour|minute|period|interval|^(he|hr|h|min)$"
 USUAL_NAMES = {  # the first pattern that matches wins: a Date column over a Time column beside it
     "date": [
         *(f"({name}){UNIT}" for name in ("date", "date.?time|timestamp", "time")),
         r"((utc|local)[ _])?(date|date.?time|timestamp|time)([ _](utc|local))?",
     ],
-    "temperature": _measure("temperature|temp") + _measure("tmax")[:1],
-    "demand": _measure("demand|load"),
+    "temperature": [rf"({QUALIFIER}[ _.]*)*(temperature|temp|tmax)([ _.]*{QUALIFIER})*{UNIT}"],
+    "demand": [rf"({QUALIFIER}[ _.]*)*(demand|load)([ _.]*{QUALIFIER})*{UNIT}"],
+}
+RIVALS = {  # beside one of these, a plain "temp" or "load" may be the day's mean
+    "temperature": rf"(?=.*temp).*({PEAK}).*|.*t_?max.*|(max|high|hi){UNIT}",
+    "demand": rf"(?=.*(demand|load)).*({PEAK}).*|peak{UNIT}",
 }
 OPTIONAL_NAMES = {
-    "workday": "workday",
-    "holiday": "holiday",
-    "clock": rf"(time|hour)([ _]?(ending|beginning|utc|gmt))?{UNIT}",
+    "workday": r"(is.?)?work(ing)?.?day(.?flag|\?)?",
+    "holiday": r"(is.?)?((public|bank).?)?holidays?(.?flag|\?)?",
+    "clock": rf"((start|end|utc).?)?(time|hour)(.?(start|end|ending|beginning|utc|gmt))?{UNIT}",
 }
 
 
@@ -100,17 +100,22 @@ def find_columns(header: Header, given: dict[str, str | None]) -> dict[str, int]
                 f"Line {header.line} has no {given[role] or role!r} column, only "
                 f"{str(names)[:200]}. Say which it is with {role}='name', or add a row of names."
             )
+        if given[role] is None and role in RIVALS and not re.search(PEAK, names[found[0]], re.I):
+            found = sorted(
+                {*found, *matching(names, f"(?i)(?!.*{NOT_THE_PEAK[4:]})({RIVALS[role]})")}
+            )
         if len(found) > 1:
             raise ValueError(
                 f"Columns {[names[i] for i in found]} could each be the {role}. "
-                f"Rename one, or choose with {role}={names[found[0]]!r}."
+                f"Choose the one whose highest value is the day's peak, with {role}='name'."
             )
         if found[0] in columns.values():
             raise ValueError(f"Column {names[found[0]]!r} is used twice. Name another {role}.")
         columns[role] = found[0]
-    return columns | {
-        role: i
-        for role, pattern in OPTIONAL_NAMES.items()
-        for i in matching(names, f"(?i){pattern}")
-        if i not in columns.values()
-    }
+    for role, pattern in OPTIONAL_NAMES.items():
+        found = [i for i in matching(names, f"(?i){pattern}") if i not in columns.values()]
+        if len(found) > 1 and role != "clock":  # of a start and an end, the first will do
+            raise ValueError(f"Columns {[names[i] for i in found]} each mark a {role}. Rename one.")
+        if found:
+            columns[role] = found[0]
+    return columns

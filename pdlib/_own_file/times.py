@@ -13,7 +13,7 @@ from pdlib._own_file.cells import refuse
 from pdlib._own_file.days import parse, to_days
 
 ZONE_NAME = r"(?:Z|UTC|(?!OCT|SEPT|SAT)[A-Z]{1,3}T)(?![A-Za-z])"
-ZONE = rf"(?: ?{ZONE_NAME})?(?: ?[+-]\d[\d:]*(?: {ZONE_NAME}| \([\w ]+\))?)?"
+ZONE = rf"(?: ?{ZONE_NAME}| \({ZONE_NAME}\))?(?: ?[+-]\d[\d:]*(?: {ZONE_NAME}| \([\w ]+\))?)?"
 HALF = r"\s?[AaPp]\.? ?[Mm]\b\.?"
 UNTIL = r"(?: [-–] .*\d:\d\d.*)?"  # the end of an interval
 CLOCK = re.compile(
@@ -122,7 +122,10 @@ def read_offsets(zones: pd.Series) -> pd.Series:
 
 def localize(times: pd.DataFrame, cells: pd.Series, timezone: str | None) -> pd.DataFrame:
     """Move `times` to `timezone`. Without one they stay as written, unless that is UTC."""
-    timed = (times["seconds"] > 0).any()  # a file of midnights holds dates, which have no zone
+    # A file of midnights holds dates, which have no zone.
+    timed = (times["seconds"] > 0).any() or times["date"][
+        times["seconds"].isna()
+    ].duplicated().any()
     if timezone is None:
         if timed and times["offset"].abs().max() == 0:
             refuse(
@@ -136,15 +139,16 @@ def localize(times: pd.DataFrame, cells: pd.Series, timezone: str | None) -> pd.
         zone = ZoneInfo(timezone)
     except (KeyError, OSError, TypeError, ValueError):
         raise ValueError(f"Unknown timezone {timezone!r}. Name one like 'Europe/Paris'.") from None
+    if (timezone == "UTC" or not timed) and (times["offset"] == 0).all():
+        return times
     since_midnight = times["seconds"] - times["offset"]
     refuse(
         cells,
         since_midnight.isna(),
         "lacks a time with a UTC offset for timezone= to convert. If the times are local, leave "
-        "timezone out. If they are in UTC, add (UTC) to the column's name.",
+        "timezone out. If they are in UTC, add (UTC) to the column's name, and call a column "
+        "of clock times 'time'.",
     )
-    if not timed and (times["offset"] == 0).all():
-        return times
     utc = times["date"] + since_midnight.astype("int64").astype("timedelta64[s]")
     local = utc.dt.tz_localize("UTC").dt.tz_convert(zone).dt.tz_localize(None)
     return day_and_seconds(local).assign(offset=(local - utc).dt.total_seconds())

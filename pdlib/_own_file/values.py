@@ -10,25 +10,28 @@ import pandas as pd
 
 from pdlib._own_file.cells import refuse
 
-FLAGS = {"1": 1, "1.0": 1, "true": 1, "yes": 1, "0": 0, "0.0": 0, "false": 0, "no": 0}
-MISSING = r"(?i)\s*(|[-–—.?]+|m|n/?a|nan|null|none|missing|#[a-z/0]+[!?]|#n/a)\s*"
+YES, NO = ["1", "1.0", "true", "yes", "y"], ["0", "0.0", "false", "no", "n"]
+MISSING = r"(?i)\s*(|[-–—.?]+|m|n/?a|n/e|<na>|-?nan|null|none|missing|#[a-z/0]+[!?]|#n/a)\s*"
 NINES = [float("9" * whole + "." + "9" * part) for whole in range(2, 10) for part in range(4)]
 GROUPED = r"[-+]?[1-9]\d{0,2}([, '’]\d{3})+(\.\d*)?"
 SWAP = str.maketrans(",.", ".,")
 AMBIGUOUS = (
     "is ambiguous: is that a decimal mark or a thousands separator? "
-    "Save the numbers without thousands separators, like 1234, or with a fourth decimal."
+    "Pass thousands=',' if a thousand is written 1,000.0, or thousands='.' if it is 1.000,0."
 )
 
 
-def to_numbers(columns: dict[str, pd.Series]) -> pd.DataFrame:
+def to_numbers(
+    columns: dict[str, pd.Series], thousands: str | None, separator: str
+) -> pd.DataFrame:
     """Return the cells as floats, with NaN where they are missing.
 
     1.234 and 1,234 follow the decimal mark of the numbers that can be read in only one way.
     """
+    if thousands not in (None, ",", "."):
+        raise ValueError(f"thousands must be ',' or '.', not {thousands!r}.")
     words = {role: cells.dropna().drop_duplicates() for role, cells in columns.items()}
-    commas = any(re.search(r",|\.\d{3}\.", " ".join(column.tolist())) for column in words.values())
-    readings = {role: both_readings(column, commas) for role, column in words.items()}
+    readings = {role: both_readings(column, thousands) for role, column in words.items()}
     marks = {
         role: {mark for mark in ".," if (both[mark].notna() & both.isna().any(axis=1)).any()}
         for role, both in readings.items()
@@ -36,23 +39,28 @@ def to_numbers(columns: dict[str, pd.Series]) -> pd.DataFrame:
     numbers = {}
     for role, both in readings.items():
         shown = marks[role] or set.union(*marks.values())
+        if not shown and separator == "," and not words[role].str.contains(",").any():
+            shown = {"."}  # where a comma is the decimal mark, it does not part the cells
         first, second = ",." if shown == {","} else ".,"
         if len(shown) != 1:
             refuse(words[role], abs(both["."] - both[","]) > 0, AMBIGUOUS)
         read = both[first].fillna(both[second])
-        refuse_lost_thousands(words[role], read)
+        if thousands is None:
+            refuse_lost_thousands(words[role], read)
         numbers[role] = columns[role].map(read.set_axis(words[role])).astype(float)
     return pd.DataFrame(numbers)
 
 
-def both_readings(words: pd.Series, commas: bool) -> pd.DataFrame:
+def both_readings(words: pd.Series, thousands: str | None) -> pd.DataFrame:
     """Return what `words` mean if the decimal mark is a point, and if it is a comma."""
-    point = with_point(words)
-    comma = with_point(words.str.translate(SWAP)) if commas else point
-    rest = words[point.isna() & comma.isna()]
-    advice = "is not a number. Write one like -12.5, or leave it empty."
+    both = pd.DataFrame({".": with_point(words), ",": with_point(words.str.translate(SWAP))})
+    if thousands:
+        both[thousands] = np.nan
+    rest = words[both.isna().all(axis=1)]
+    example = "-12,5" if thousands == "." else "-12.5"
+    advice = f"is not a number. Write one like {example}, or leave it empty."
     refuse(rest, ~rest.str.fullmatch(MISSING).astype(bool), advice)
-    return pd.DataFrame({".": point, ",": comma})
+    return both
 
 
 def with_point(words: pd.Series) -> pd.Series:
@@ -82,13 +90,23 @@ def missing_codes(numbers: pd.Series) -> pd.Series:
     return nines & ~numbers.between(2 * min(others.min(), 0), 2 * others.abs().max())
 
 
-def to_flags(cells: pd.Series) -> pd.Series | float:
-    """Return `cells` as 1, 0 or NaN, and all NaN if they hold anything but yes and no."""
-    words = cells.dropna().drop_duplicates()
-    flags = words.str.strip().str.lower().map(FLAGS).astype(float)
-    if flags.isna().any():
-        line = flags.isna().idxmax()
-        message = f"Column {cells.name!r} is ignored: line {line} has {cells[line]!r}, not 0 or 1."
-        warnings.warn(message, stacklevel=4)
-        return np.nan
-    return cells.map(flags.set_axis(words))
+def workdays(cells: dict[str, pd.Series], others: list[pd.Series], dates: pd.Series) -> pd.Series:
+    """Return whether each day is a workday: by most of its readings' flags, or by the calendar."""
+    flags = pd.DataFrame(np.nan, dates.index, ["workday", "holiday"])
+    ignored = [
+        f"Column {column.name!r} is ignored. To use it, call it 'holiday' or 'workday'."
+        for column in others
+        if re.search("(?i)holiday|work(ing)?.?day", str(column.name)) and not {*flags} & {*cells}
+    ]
+    for role in flags.columns.intersection(list(cells)):
+        words = cells[role].dropna().str.strip().str.lower()
+        if len(odd := cells[role][words.index[~words.isin(YES + NO)]]):
+            found = f"line {odd.index[0]} has {odd.iloc[0][:60]!r}"
+            ignored.append(f"Column {odd.name!r} is ignored: {found}, not 0 or 1.")
+        else:
+            flags[role] = words.isin(YES).astype(float)
+    if ignored:
+        warnings.warn(" ".join(ignored), stacklevel=4)
+    shares = flags.groupby(dates).mean()
+    by_calendar = (shares.index.day_of_week < 5) & ~(shares["holiday"] > 0.5)
+    return shares["workday"].fillna(by_calendar.astype(float)) > 0.5

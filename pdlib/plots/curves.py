@@ -51,7 +51,8 @@ def _plottable(table: pd.DataFrame) -> pd.DataFrame:
         index = index.to_timestamp()
     elif index.inferred_type == "date":
         index = pd.DatetimeIndex(index)
-    if isinstance(index, pd.DatetimeIndex) or pd.api.types.is_any_real_numeric_dtype(index):
+    numbers = pd.api.types.is_any_real_numeric_dtype(index) and not index.hasnans
+    if isinstance(index, pd.DatetimeIndex) or (numbers and np.isfinite(index).all()):
         return table.set_axis(index).sort_index(kind="stable")
     return table.set_axis(pd.Index([_text(value) for value in index], name=index.name))
 
