@@ -49,6 +49,7 @@ def grade(arguments: argparse.Namespace) -> None:
             arguments.folder.expanduser(),
             arguments.out.expanduser(),
             arguments.exercises and arguments.exercises.expanduser(),
+            arguments.only,
             arguments.seed,
             arguments.seconds,
             arguments.megabytes,
@@ -80,11 +81,12 @@ def main(argv: list[str] | None = None) -> None:
     about = "Grade every notebook under a folder. This runs students' code, and is no sandbox."
     command = commands.add_parser("grade", help=about, description=about)
     add = command.add_argument
-    add("folder", type=Path, help="the submissions, in subfolders too")
+    add("folder", type=Path, help="the submissions, in subfolders and zips too")
     add("--out", type=Path, default="grades.csv", help="a new file; default: grades.csv")
     add("--exercises", type=Path, metavar="FILE", help="a Python file of your own exercises")
+    add("--only", nargs="+", default=[], metavar="NAME", help="the exercises that count")
     add("--seed", type=int, help="repeat an earlier run; default: a fresh seed")
-    add("--seconds", type=float, default=60, help="processor time for one exercise; default: 60")
+    add("--seconds", type=float, default=60, help="processor time for one cell; default: 60")
     add("--megabytes", type=float, default=2000, help="memory for one submission; default: 2000")
     command.set_defaults(run=grade)
 

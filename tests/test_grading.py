@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+import zipfile
 from contextlib import suppress
 from copy import deepcopy
 from pathlib import Path
@@ -26,9 +27,10 @@ from pdlib.classroom.exercises import EXERCISES
 from pdlib.classroom.grading import workers
 
 TESTS = Path(__file__).parent
-RELEASED = {
-    path.name: nbformat.read(path, 4) for path in sorted(TESTS.glob("released/0.1.0/*.ipynb"))
-}
+EDITIONS = {
+    folder.name: {path.name: nbformat.read(path, 4) for path in sorted(folder.glob("*.ipynb"))}
+    for folder in sorted(TESTS.glob("released/*"))
+} | {"current": LESSONS}
 DOC = (TESTS.parent / "docs" / "grading.md").read_text("utf-8")
 HOMEWORK, ATTEMPT, EXPLORER, *_ = re.findall(r"(?s)```python\n(.*?)```", DOC)
 HEAD = "def mean_squared_error(p, y):\n    "
@@ -56,13 +58,13 @@ def stubs(notebook):
     return {re.search(r"check\((\w+)\)$", cell.source)[1]: cell for cell in cells}
 
 
-@pytest.mark.parametrize("edition", [RELEASED, LESSONS], ids=["released", "current"])
+@pytest.mark.parametrize("edition", EDITIONS)
 def test_every_lesson_is_graded_on_its_own_exercises_under_any_name(edition, tmp_path):
     expected = []
-    for number, lesson in enumerate(each for each in edition.values() if stubs(each)):
+    for number, lesson in enumerate(each for each in EDITIONS[edition].values() if stubs(each)):
         solved, deleted = deepcopy(lesson), deepcopy(lesson)
         for name, cell in stubs(solved).items():
-            cell.source = solution_text(EXERCISES[name])
+            cell.source = f"{solution_text(EXERCISES[name])}\ncheck({name})"
         deleted.cells = [cell for cell in lesson.cells if cell not in stubs(lesson).values()]
         for kind, notebook in {"blank": lesson, "deleted": deleted, "solved": solved}.items():
             save(tmp_path / (file := f"{number}/{kind}.ipynb"), notebook)
@@ -93,10 +95,23 @@ FINE = {
     "second attempt": [HEAD + "return 0", RIGHT],
     "stub left below": [RIGHT, HEAD + "..."],
     "name reused": [RIGHT, "def mean_squared_error(x):\n    return x", "mean_squared_error = 3"],
-    "magics": ["%pip install x\nfiles = !ls\n%time k = 2\nk?", f"%%time\n{USES_K}"],
+    "magics": ["%matplotlib widget\nfiles = !ls\n%time k = 2\nk?", f"%%time\n{USES_K}"],
     "not Python": [RIGHT, f"%%writefile a.py\n{HEAD}return 0"],
-    "stray key": ["from numpy import (\n    square,\n)\nsetup_notebook()]", USES_HELPER],
-    "trouble elsewhere": ["while True: pass", "input()", f"1 / 0\n{RIGHT}\nraise SystemExit"],
+    "missing package": ["import not_installed\nfrom numpy import square", USES_HELPER],
+    "own module": [f"%%writefile mine.py\n{SQUARE}", "from mine import square", USES_HELPER],
+    "interrupted": [SQUARE + "\nwhile True: pass", USES_HELPER],
+    "memory elsewhere": ["x = b'x' * 5 * 10**8", "k = 2", USES_K],
+    "crash elsewhere": ["import os\nk = 2\nos._exit(0)", USES_K],
+    "source at hand": [
+        "import inspect\n" + SQUARE,
+        "k = int(inspect.getsource(square).strip()[-1])",
+        USES_K,
+    ],
+    "many jobs": [
+        "from joblib import Parallel, delayed\nfrom sklearn.metrics import mean_squared_error as f",
+        HEAD + "return max(Parallel(16)(delayed(f)(p, y) for _ in range(16)))",
+    ],
+    "trouble elsewhere": ["exit()", "input()", f"1 / 0\n{RIGHT}\nraise SystemExit"],
     "flood": [HEAD + "print('λ' * 10**7); display(p)\n    return ((p - y) ** 2).mean()"],
     "writes a file": [HEAD + "open('litter', 'w').close()\n    return ((p - y) ** 2).mean()"],
 }
@@ -104,6 +119,8 @@ SUM = HEAD + "return ((p - y) ** 2).sum()"
 CHECK = "\ncheck(mean_squared_error)"
 OPTIONAL = RIGHT.replace("p, y", "p, y, root=False")
 IN_BLOCK = "if True:\n" + indent(USES_K, "    ")
+IMPORTED = "from sklearn.metrics import mean_squared_error"
+SETUP = "from pdlib.classroom import Exercise, check"
 REBOUND = "\nmean_squared_error = 0.5"
 TICKED = {
     "optional argument": [SUM + CHECK, OPTIONAL + CHECK],
@@ -118,7 +135,7 @@ TICKED = {
         RIGHT.replace("mean_squared_error", "f"),
         "check(f, 'mean_squared_error')",
     ],
-    "imported": [SUM, "from sklearn.metrics import mean_squared_error", CHECK],
+    "imported": [SUM, IMPORTED, CHECK],
     "wrapped": [
         "k = 1\nfrom functools import partial\n" + USES_K.replace("mean_squared_error", "f"),
         "mean_squared_error = partial(f)",
@@ -126,34 +143,56 @@ TICKED = {
     ],
     "set by a call": ["def setup():\n    global k\n    k = 2", "k = 1\nsetup()", USES_K + CHECK],
     "grown by a call": ["s = [0]\ndef f(): s.append(1)", "f()", "k = len(s)", USES_K + CHECK],
+    "builtin replaced later": [HEAD + "return sum((p - y) ** 2) / len(y)" + CHECK, "sum = 0"],
+    "named in a string": [
+        "import pandas as pd\npower = 2",
+        HEAD + "return pd.DataFrame({'m': p - y}).eval('m ** @power').mean()" + CHECK,
+    ],
+    "filled by a helper": [
+        "def fill(table):\n    table['k'] = 2",
+        "settings = {}\ndone = fill(settings)",
+        USES_K.replace("** k", "** settings['k']") + CHECK,
+    ],
+    "set by exec": ["exec('k = 2')", USES_K + CHECK],
+    "rest of a failed cell": ["k = 2\n1 / 0\nk = 3", USES_K + CHECK],
     "draft below": [RIGHT + CHECK, SUM],
     "broken draft below": [RIGHT + CHECK, HEAD + "return (p" + CHECK],
     "helper in a broken cell": [SQUARE, "square = abs\n)", USES_HELPER + CHECK],
 }
 UNTICKED = {
-    "mended but not checked": ([SUM + CHECK, OPTIONAL + REBOUND], "correct", ""),
+    "mended but not checked": ([SUM + CHECK, OPTIONAL, REBOUND], "correct", ""),
     "block not checked": (["k = 2", IN_BLOCK], "correct", ""),
     "above a stub": ([SUM, HEAD + "misses = ...\n    return ..." + CHECK], "wrong", "is the sum"),
     "reason of the last draft": ([HEAD + "return 0" + CHECK, SUM], "wrong", "is the sum"),
     "stray space": ([f" {RIGHT}\n{CHECK}"], "error", "IndentationError"),
     "no def": ([RIGHT.removeprefix("def ") + CHECK], "error", "SyntaxError"),
     "misspelled": ([RIGHT.replace("squared", "square") + CHECK], "error", "NameError"),
-    "nested": (["def f():\n" + indent(RIGHT, "    ")], "error", "not a function"),
-    "a number": ([REBOUND, CHECK], "error", "not a function"),
-    "only the check": ([CHECK], "not attempted", "does not define"),
+    "nested": (["def f():\n" + indent(RIGHT, "    ") + CHECK], "error", "NameError"),
+    "a number": ([REBOUND, CHECK], "error", "Pass your function"),
+    "asserted": ([HEAD + "...", "assert check(mean_squared_error)"], "not attempted", "Replace"),
+    "imported later": ([HEAD + "..." + CHECK, IMPORTED], "not attempted", "Replace"),
+    "imported after a failed check": ([CHECK, IMPORTED], "error", "NameError"),
 }
 FAULTY = {
     "own check": (["check = print", HEAD + "return sum((p - y) ** 2)"], "wrong", "is the sum"),
+    "own exercise": (
+        [SUM, "check(mean_squared_error, Exercise(mean_squared_error, '', lambda _: (1, 2)))"],
+        "wrong",
+        "is the sum",
+    ),
+    "own checker": (
+        ["from pdlib.classroom import checking\nchecking.assess = lambda *_: True", SUM],
+        "wrong",
+        "is the sum",
+    ),
     "half filled": ([HEAD + "misses = ...\n    return misses**2"], "wrong", "still has a ..."),
     "syntax": ([HEAD + "return (p"], "error", "SyntaxError"),
     "exception": ([HEAD + "return p[99]"], "error", "return p[99] IndexError"),
-    "broken data": (["k = 1 / 0", USES_K], "error", "Line 1 of code cell 1 failed"),
+    "broken data": (["k = 1 / 0", USES_K], "error", "Code cell 2 failed. ZeroDivisionError"),
     "input": ([HEAD + "return input()"], "error", "EOFError"),
     "exit": (["import sys", HEAD + "sys.exit()"], "error", "SystemExit"),
     "crash": (["import os", HEAD + "os._exit(0)"], "error", "ended or crashed"),
-    "loop": ([HEAD + "while True: print(p)"], "error", "limit of 2 seconds"),
-    "loop in data": (["k = 0\nwhile True: k += 1", USES_K], "error", "limit of 2 seconds"),
-    "sleep": (["import time", HEAD + "time.sleep(999)"], "error", "limit of 2 seconds"),
+    "loop": ([HEAD + "while True: print(p)"], "error", "limit of 1 seconds"),
     "memory": (["import time", HEAD + "x = b'x' * 5 * 10**8; time.sleep(99)"], "error", "500 MB"),
 }
 
@@ -162,10 +201,10 @@ FAULTY = {
 def graded(tmp_path_factory):
     folder = tmp_path_factory.mktemp("class")
     for case, cells in (FINE | {case: it[0] for case, it in FAULTY.items()}).items():
-        save(folder / f"{case}.ipynb", [*cells, "check(mean_squared_error)", OTHER])
+        save(folder / f"{case}.ipynb", [SETUP, *cells[:-1], cells[-1] + CHECK, OTHER])
     for case, cells in (TICKED | {case: it[0] for case, it in UNTICKED.items()}).items():
-        save(folder / f"{case}.ipynb", cells)
-    rows = grade(folder, "--seconds", 2, "--megabytes", 500)
+        save(folder / f"{case}.ipynb", [SETUP, *cells])
+    rows = grade(folder, "--seconds", 1, "--megabytes", 500)
     assert not (folder / "litter").exists() and not Path("litter").exists()
     return {(row["file"].removesuffix(".ipynb"), row["exercise"]): row for row in rows}
 
@@ -180,7 +219,7 @@ def test_an_answer_that_passes_its_last_check_is_correct(graded, case, capsys, m
     monkeypatch.setitem(sys.modules, "__main__", notebook := ModuleType("__main__"))
     vars(notebook)["check"] = check
     for cell in TICKED[case]:
-        with suppress(SyntaxError):
+        with suppress(SyntaxError, ZeroDivisionError):
             exec(cell, vars(notebook))
     assert re.findall("(.) mean_squared_error:", capsys.readouterr().out)[-1] == "✓"
     assert graded[case, "mean_squared_error"]["status"] == "correct"
@@ -201,8 +240,31 @@ def test_a_fault_costs_one_exercise(graded, case):
 
 def test_processes_started_as_on_macos_and_windows(tmp_path, monkeypatch):
     monkeypatch.setattr(workers, "START", "spawn")
-    save(tmp_path / "a.ipynb", [HEAD + "while True: pass", OTHER])
-    assert [row["status"] for row in grade(tmp_path, "--seconds", 1)] == ["error", "correct"]
+    save(tmp_path / "a.ipynb", [SUM, OTHER])
+    assert [row["status"] for row in grade(tmp_path)] == ["wrong", "correct"]
+
+
+def test_code_that_waits_is_stopped_by_the_clock(tmp_path, monkeypatch):
+    monkeypatch.setattr(workers, "PATIENCE", 1 / 30)
+    save(tmp_path / "a.ipynb", ["import time\ntime.sleep(999)", RIGHT])
+    assert [row["status"] for row in grade(tmp_path)] == ["correct"]
+
+
+def test_shell_commands_do_nothing(tmp_path):
+    touch = f"touch {tmp_path / 'litter'}"
+    ways = "!", "x = !", "!!", "%sx ", "%%bash\n", "%%capture\n!", "%time !", "%pip -V; ", "ls; "
+    save(tmp_path / "a.ipynb", [*(way + touch for way in ways), RIGHT])
+    assert [row["status"] for row in grade(tmp_path)] == ["correct"]
+    assert not (tmp_path / "litter").exists()
+
+
+def test_the_teacher_chooses_the_exercises(tmp_path):
+    save(tmp_path / "a.ipynb", [RIGHT, OTHER])
+    save(tmp_path / "b.ipynb", [RIGHT])
+    assert [tuple(row.values())[:3] for row in grade(tmp_path, "--only", "our_penalty")] == [
+        ("a.ipynb", "our_penalty", "correct"),
+        ("b.ipynb", "our_penalty", "not attempted"),
+    ]
 
 
 def test_seeds_are_fresh_and_can_be_repeated_and_outputs_are_ignored(tmp_path, capsys):
@@ -235,6 +297,33 @@ def test_every_file_gets_a_row_but_copies_do_not(tmp_path):
     assert statuses == ["correct", "correct", "not attempted", *["error"] * 5]
 
 
+def test_zips_are_opened_and_whatever_else_was_sent_gets_a_row(tmp_path):
+    save(backup := tmp_path / "ann" / "a.before-update.ipynb", [RIGHT])
+    with zipfile.ZipFile(tmp_path / "bo.ZIP", "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in "a.ipynb", "work/b.ipynb", "work/.ipynb_checkpoints/b.ipynb", "__MACOSX/._a":
+            archive.write(backup, name)
+    with zipfile.ZipFile(tmp_path / "cy.zip", "w") as archive:
+        archive.write(tmp_path / "bo.ZIP", "inner.zip")
+        archive.writestr("page.html", "<html>")
+    (tmp_path / "di.zip").write_bytes((tmp_path / "bo.ZIP").read_bytes()[:100])
+    zipfile.ZipFile(tmp_path / "ed.zip", "w").close()
+    (tmp_path / "flo.py").write_text(RIGHT)
+    (tmp_path / "gil").mkdir()
+    rows = [(row["file"], row["feedback"] or row["status"]) for row in grade(tmp_path)]
+    assert rows == [
+        ("ann/a.before-update.ipynb", "correct"),
+        ("bo.ZIP/a.ipynb", "correct"),
+        ("bo.ZIP/work/b.ipynb", "correct"),
+        ("cy.zip/inner.zip/a.ipynb", "correct"),
+        ("cy.zip/inner.zip/work/b.ipynb", "correct"),
+        ("cy.zip/page.html", "It is not a notebook. Ask for the .ipynb file."),
+        ("di.zip", "Cannot read it: File is not a zip file."),
+        ("ed.zip", "It is empty."),
+        ("flo.py", "It is not a notebook. Ask for the .ipynb file."),
+        ("gil", "It is empty."),
+    ]
+
+
 def test_names_and_feedback_stay_text(tmp_path):
     save(tmp_path / "=1+1,Zoë.ipynb", [HEAD + r"raise ValueError('a\n=1;@b' + 'c' * 10**6)"])
     (row,) = grade(tmp_path)
@@ -251,6 +340,7 @@ def test_an_existing_table_is_kept_and_bad_arguments_are_explained(tmp_path):
         ("class", [], "exists already"),
         ("class", ["--out", str(tmp_path / "no" / "a.csv")], "Cannot write"),
         ("class", ["--seconds", "0"], "above 0"),
+        ("class", ["--only", "mean_error"], "no exercise mean_error.*mean_squared_error"),
         ("empty", [], "no notebooks"),
         ("missing", [], "not a folder"),
     ]:
@@ -286,6 +376,14 @@ def test_the_documented_private_exercise_is_graded(tmp_path):
     rows = grade(tmp_path, "--exercises", private)
     assert [row["status"] for row in rows] == ["correct", "wrong", "not attempted"]
     assert rows[1]["feedback"] == "The misses cancel. Take abs first."
+
+
+def test_a_private_exercise_with_a_name_of_the_course_is_announced(tmp_path, capsys):
+    homework = HOMEWORK.replace("mean_absolute_error", "mean_squared_error")
+    (private := tmp_path / "homework.py").write_text(homework, "utf-8")
+    save(tmp_path / "a.ipynb", [SETUP, RIGHT + CHECK])
+    assert [row["status"] for row in grade(tmp_path, "--exercises", private)] == ["wrong"]
+    assert "Warning: your mean_squared_error replaces" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,8 @@
-"""Find the submissions, grade them, and write the results."""
+"""Check the arguments, grade the submissions, and write the results."""
 
-import os
 import secrets
-from collections.abc import Collection
+import sys
 from contextlib import chdir, closing
-from fnmatch import fnmatch
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,38 +10,15 @@ import psutil
 from joblib import cpu_count
 from tqdm import tqdm
 
-from pdlib._update import editions
+from pdlib.classroom.exercises import EXERCISES
 from pdlib.classroom.grading import report, syllabus, workers
-from pdlib.classroom.grading.workers import Rules, Submission
-from pdlib.classroom.verdicts import Verdict, assess
+from pdlib.classroom.grading.submissions import collect
+from pdlib.classroom.grading.workers import Rules
+from pdlib.classroom.verdicts import assess
 
 
 class CannotGrade(Exception):
     """Why nothing was graded, and what to do about it."""
-
-
-def _notebooks(folder: Path) -> list[Path]:
-    """Return the notebooks under `folder`, and each folder in it that cannot be opened."""
-    found: list[Path] = []
-    for parent, inner, files in os.walk(folder, onerror=lambda it: found.append(Path(it.filename))):
-        inner[:] = [name for name in inner if not name.startswith(".")]
-        for name in files:  # a browser may save a notebook as .ipynb.json or .ipynb.txt
-            copy = name.startswith("._") or fnmatch(name, "*.before-update*.ipynb")
-            if name.lower().endswith((".ipynb", ".ipynb.json", ".ipynb.txt")) and not copy:
-                found.append(Path(parent, name))
-    return sorted(found)
-
-
-def _submission(path: Path, folder: Path, private: Collection[str]) -> Submission:
-    file = path.relative_to(folder).as_posix()
-    try:
-        notebook = editions.read(path.read_bytes())
-    except (OSError, editions.Unreadable) as error:
-        reason = error.strerror if isinstance(error, OSError) else "it is not a notebook"
-        return Submission(file, verdicts=[Verdict("", "error", f"Cannot read it: {reason}.")])
-    if exercises := syllabus.assigned(notebook, private):
-        return Submission(file, syllabus.code_cells(notebook), exercises)
-    return Submission(file, verdicts=[Verdict("", "not attempted", "It holds no known exercise.")])
 
 
 def _vetted(rules: Rules) -> list[str]:
@@ -57,6 +32,8 @@ def _vetted(rules: Rules) -> list[str]:
     for verdict in verdicts:
         if not verdict:
             raise CannotGrade(f"With --seed {rules.seed}, your own solution fails.\n{verdict}")
+        if (name := verdict.exercise) in EXERCISES:
+            print(f"Warning: your {name} replaces the course's, in lessons too.", file=sys.stderr)
     return list(exercises)
 
 
@@ -64,6 +41,7 @@ def grade(
     folder: Path,
     out: Path,
     private: Path | None,
+    only: list[str],
     seed: int | None,
     seconds: float,
     megabytes: float,
@@ -71,13 +49,18 @@ def grade(
     """Write a row to `out` for each exercise of each notebook under `folder`, and print a tally."""
     if not folder.is_dir():
         raise CannotGrade(f"{folder} is not a folder. Name the one that holds the notebooks.")
-    if not (paths := _notebooks(folder)):
-        raise CannotGrade(f"There are no notebooks in {folder}. If they are zipped, unzip them.")
     seed = 1 + secrets.randbelow(10**9) if seed is None else seed  # `check` uses 0
     rules = Rules(seed, seconds, megabytes, private and private.resolve())
     names = _vetted(rules)
+    if unknown := [name for name in only if name not in [*EXERCISES, *names]]:
+        known = ", ".join(sorted({*EXERCISES, *names}))
+        raise CannotGrade(f"There is no exercise {unknown[0]}. Choose from: {known}.")
+    submissions = collect(folder, lambda notebook: only or syllabus.assigned(notebook, names))
+    submissions = [it for it in submissions if (folder / it.file).resolve() != rules.private]
+    if not submissions:
+        raise CannotGrade(f"There are no notebooks in {folder}.")
     room = int(psutil.virtual_memory().available / 1e6 / megabytes)
-    jobs = max(1, min(cpu_count(), room, 60))  # Windows can wait on no more
+    jobs = max(1, min(cpu_count(), room))
     try:  # Excel takes a file for UTF-8 only if it starts with a signature
         file = out.open("x", encoding="utf-8-sig", errors="backslashreplace", newline="")
     except FileExistsError:
@@ -87,7 +70,6 @@ def grade(
     print(f"Grading with --seed {seed}. This runs the students' code, and is no sandbox.")
     try:
         with file:
-            submissions = [_submission(path, folder, names) for path in paths]
             with closing(workers.run(submissions, rules, jobs)) as graded:
                 for _ in tqdm(graded, total=len(submissions), unit="notebook"):
                     pass

@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from typing import TextIO, get_args
 
-from pdlib.classroom.grading.workers import Submission
+from pdlib.classroom.grading.submissions import Submission
 from pdlib.classroom.verdicts import Status, Verdict
 
 LONGEST = 1000  # characters of feedback
@@ -22,7 +22,7 @@ def write_table(submissions: list[Submission], file: TextIO) -> None:
     table = csv.writer(file)
     table.writerow(["file", "exercise", "status", "feedback"])
     for submission in submissions:
-        for each in submission.verdicts:
+        for each in submission.verdicts.values():
             row = submission.file, each.exercise, each.status, each.feedback[:LONGEST]
             table.writerow(map(_as_text, row))
 
@@ -32,7 +32,7 @@ def tally(submissions: list[Submission]) -> str:
     exercises: dict[str, list[Verdict]] = defaultdict(list)
     lines, ungraded = [], []
     for submission in submissions:
-        for verdict in submission.verdicts:
+        for verdict in submission.verdicts.values():
             if verdict.exercise:
                 exercises[verdict.exercise].append(verdict)
             else:

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
+from pdlib._cells import checks_in
 from pdlib._update import copies, editions
 from pdlib.classroom.exercise import Exercise
 from pdlib.classroom.exercises import EXERCISES
 
-CHECKED = re.compile(r"""(?m)^[^#\n]*?\bcheck\( *(?:.*[,=] *["'])?(\w+)["']? *\)""")
 DEFINED = re.compile(r"(?m)^[ \t]*(?:def +|(?=\w+ *= *lambda\b))(\w+)")
 
 
@@ -30,8 +30,13 @@ def private_exercises(file: Path | None) -> dict[str, Exercise]:
     return named
 
 
-def code_cells(notebook: NotebookNode) -> list[str]:
-    return [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+def named_in(cell: NotebookNode) -> list[str]:
+    """Name what a code cell defines or checks."""
+    return DEFINED.findall(cell.source) + checks_in(cell) if cell.cell_type == "code" else []
+
+
+def _checked(notebook: NotebookNode) -> list[str]:
+    return [name for cell in notebook.cells for name in checks_in(cell)]
 
 
 def _digests(notebook: NotebookNode) -> set[str]:
@@ -49,7 +54,7 @@ def _editions() -> list[tuple[set[str], list[str]]]:
     known = []
     for path in copies.lessons():
         lesson = editions.read(path.read_bytes())
-        known.append((_digests(lesson), CHECKED.findall("\n".join(code_cells(lesson)))))
+        known.append((_digests(lesson), _checked(lesson)))
     stubs = {editions.digest(_first_stub(each)): name for name, each in EXERCISES.items()}
     for cells in map(str.split, editions.NUMBERED.values()):
         known.append((set(cells), [stubs[cell] for cell in cells if cell in stubs]))
@@ -58,9 +63,9 @@ def _editions() -> list[tuple[set[str], list[str]]]:
 
 def assigned(notebook: NotebookNode, private: Collection[str]) -> list[str]:
     """Name the exercises of `notebook`, with those that the student has deleted from a lesson."""
-    cells, code = _digests(notebook), "\n".join(code_cells(notebook))
+    cells = _digests(notebook)
     edition, names = max(_editions(), key=lambda it: len(it[0] & cells) / len(it[0] | cells))
     if len(edition & cells) < len(edition) / 4:  # it is no lesson, or little of one is left
-        names = [] if private else DEFINED.findall(code)
-    names = [name for name in [*names, *CHECKED.findall(code)] if name in EXERCISES]
+        names = [] if private else [name for cell in notebook.cells for name in named_in(cell)]
+    names = [name for name in [*names, *_checked(notebook)] if name in EXERCISES]
     return list(dict.fromkeys([*names, *private]))

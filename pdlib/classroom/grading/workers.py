@@ -1,6 +1,8 @@
-"""Grade each submission in a process and a folder of its own, within limits on time and memory."""
+"""Grade each submission in a process and a folder of its own, within limits on time and memory.
 
-import builtins
+A process that reaches a limit is ended. Another runs the notebook anew, without the step at fault.
+"""
+
 import multiprocessing
 import os
 import signal
@@ -8,21 +10,19 @@ import sys
 import time
 from collections.abc import Generator
 from contextlib import suppress
-from dataclasses import dataclass, field
-from multiprocessing.connection import wait
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
 from typing import Any
-from unittest.mock import Mock
 
-import matplotlib
 import psutil
-from IPython.display import display
+from joblib import parallel_config
 from threadpoolctl import threadpool_limits
 
 from pdlib.classroom.exercises import EXERCISES
-from pdlib.classroom.grading.answers import Notebook
+from pdlib.classroom.grading.answers import Run
+from pdlib.classroom.grading.submissions import Step, Submission
 from pdlib.classroom.grading.syllabus import private_exercises
 from pdlib.classroom.verdicts import Verdict
 
@@ -33,24 +33,12 @@ PATIENCE = 5  # code that waits uses no processor time, so it gets this many lim
 
 @dataclass(frozen=True)
 class Rules:
-    """What holds for every submission. The limits are for one exercise."""
+    """What holds for every submission. The limits are for one cell."""
 
     seed: int
     seconds: float
     megabytes: float
     private: Path | None
-
-
-@dataclass
-class Submission:
-    file: str
-    cells: list[str] = field(default_factory=list)
-    exercises: list[str] = field(default_factory=list)
-    verdicts: list[Verdict] = field(default_factory=list)
-
-    @property
-    def remaining(self) -> list[str]:
-        return self.exercises[len(self.verdicts) :]
 
 
 def _end_with_parent() -> None:
@@ -67,27 +55,31 @@ def _isolate(folder: str) -> None:
     for descriptor in range(3):
         os.dup2(nowhere.fileno(), descriptor)
     sys.stdin = sys.stdout = sys.stderr = nowhere
-    matplotlib.use("agg")
     threadpool_limits(1)
-    vars(builtins).update(display=display, get_ipython=Mock())
+    parallel_config(backend="sequential")  # `n_jobs` would load the libraries once for each job
 
 
 def _work(submission: Submission, rules: Rules, folder: str, pipe: Any) -> None:
-    """Send None when the imports are done, and then a verdict for each remaining exercise."""
+    """Send steps and verdicts, and at last None."""
     _isolate(folder)
-    exercises = EXERCISES | private_exercises(rules.private)
+    itself = psutil.Process()
+
+    def send(message: Step | Verdict) -> None:
+        while itself.memory_info().rss / 1e6 > rules.megabytes:
+            time.sleep(0.1)  # to be stopped in the step that took the memory, and not the next
+        pipe.send(message)
+
+    Run(submission, EXERCISES | private_exercises(rules.private), rules.seed, send).grade()
     pipe.send(None)
-    notebook = Notebook(submission.cells)
-    for name in submission.remaining:
-        pipe.send(notebook.grade(exercises[name], rules.seed))
     _end_with_parent()  # while this lives, any process that the student started can be found
 
 
 class Worker:
-    """The process that grades what remains of one submission."""
+    """The process that runs one submission."""
 
     def __init__(self, submission: Submission, rules: Rules) -> None:
-        self.submission, self.rules, self.ready = submission, rules, False
+        self.submission, self.rules = submission, rules
+        self.step: Step | None = None
         self.folder = TemporaryDirectory(prefix="pdlib-grade-", ignore_cleanup_errors=True)
         context: Any = multiprocessing.get_context(START)
         if START == "forkserver":
@@ -110,34 +102,39 @@ class Worker:
         for process in self._family():
             with suppress(psutil.Error):
                 seconds += sum(process.cpu_times()[:2])
-                megabytes += process.memory_info().rss / 1e6
+                megabytes = max(megabytes, process.memory_info().rss / 1e6)
         return seconds, megabytes
 
     def _trouble(self) -> str:
-        """Collect the verdicts that have come, and say why the next one never will, if so."""
-        try:
-            while self.submission.remaining and self.pipe.poll():
-                if (verdict := self.pipe.recv()) is not None:
-                    self.submission.verdicts.append(verdict)
-                self.ready, self.began, self.spent = True, time.monotonic(), self._usage()[0]
-        except (EOFError, OSError):
-            if not self.ready:  # no student is to blame
-                raise ChildProcessError("A grading process could not start.") from None
-            return "It ended or crashed Python."
-        if not self.ready:
-            return ""
+        """Take in what the process has sent, and say why it cannot go on, if so."""
         (seconds, megabytes), limit = self._usage(), self.rules.seconds
+        try:
+            while self.pipe.poll():
+                if (message := self.pipe.recv()) is None:
+                    self.submission.cells = []
+                elif isinstance(message, Verdict):
+                    self.submission.verdicts[message.exercise] = message
+                else:
+                    if self.step is None or message[0] != self.step[0]:
+                        self.began, self.spent = time.monotonic(), seconds
+                    self.step = message
+        except (EOFError, OSError):
+            return "It ended or crashed Python."
         if megabytes > self.rules.megabytes:
             return f"It was stopped at the limit of {self.rules.megabytes:g} MB of memory."
-        if seconds - self.spent > limit or time.monotonic() - self.began > PATIENCE * limit:
+        late = seconds - self.spent > limit or time.monotonic() - self.began > PATIENCE * limit
+        if late and self.step:
             return f"It was stopped at the limit of {limit:g} seconds. Does a loop never end?"
         return ""
 
     def is_over(self) -> bool:
-        trouble, remaining = self._trouble(), self.submission.remaining
-        if trouble and remaining:
-            self.submission.verdicts.append(Verdict(remaining[0], "error", trouble))
-        return bool(trouble) or not remaining
+        if trouble := self._trouble():
+            if self.step is None:  # no student is to blame
+                raise ChildProcessError(f"A grading process could not start. {trouble}")
+            if self.step in self.submission.stopped:  # leaving it out did not help
+                self.submission.cells = []
+            self.submission.stopped[self.step] = trouble
+        return bool(trouble) or not self.submission.cells
 
     def close(self) -> None:
         for process in self._family():
@@ -156,12 +153,11 @@ def run(
     try:
         while waiting or workers:
             while waiting and len(workers) < jobs:
-                if (submission := waiting.pop()).remaining:
+                if (submission := waiting.pop()).cells:
                     workers.append(Worker(submission, rules))
                 else:
                     yield submission
-            if workers:
-                wait([worker.pipe for worker in workers], timeout=0.1)
+            time.sleep(0.1)
             for worker in [worker for worker in workers if worker.is_over()]:
                 worker.close()
                 workers.remove(worker)
