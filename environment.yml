@@ -10,7 +10,7 @@ dependencies:
   - pandas>=2.2.1
   - matplotlib-base>=3.10.7
   - scikit-learn>=1.6
-  - jupyterlab>=4.2
+  - jupyterlab>=4.2,<5
   - ipywidgets>=8.1
   - ipython>=7.34
   - nbformat>=5.9
