@@ -29,7 +29,7 @@ for way in git wheel; do
   "$way/bin/pdlib" start "my $way course" --no-open >/dev/null
 done
 
-# With only the declared dependencies, every module imports, and a copy of 0.1.0 updates and grades.
+# With only the declared dependencies, every module imports, and each release updates and grades.
 git/bin/python - <<'PYTHON'
 import importlib, pkgutil, pdlib
 
@@ -37,9 +37,11 @@ for module in pkgutil.walk_packages(pdlib.__path__, "pdlib."):
     if module.name != "pdlib.__main__":
         importlib.import_module(module.name)
 PYTHON
-cp -r "$repository/tests/released/0.1.0" old
 answer='    return np.mean((predictions - y) ** 2)'
-git/bin/python - old/01_peak_demand.ipynb "$answer" <<'PYTHON'
+for release in "$repository"/tests/released/*/; do
+  rm -rf old grades.csv
+  cp -r "$release" old
+  git/bin/python - old/01_peak_demand.ipynb "$answer" <<'PYTHON'
 import nbformat, sys
 
 notebook = nbformat.read(sys.argv[1], 4)
@@ -47,11 +49,12 @@ notebook = nbformat.read(sys.argv[1], 4)
 stub.source = stub.source.replace("    ...", sys.argv[2])
 nbformat.write(notebook, sys.argv[1])
 PYTHON
-git/bin/pdlib update old >/dev/null
-test "$(git/bin/pdlib update old | grep -c 'is up to date')" = 8
-git/bin/pdlib grade old >/dev/null
-test "$(grep ',correct,' grades.csv | cut -d, -f1,2)" = 01_peak_demand.ipynb,mean_squared_error
-test "$(grep -c -v ',not attempted,' grades.csv)" = 2 # that row and the heading
+  git/bin/pdlib update old >/dev/null
+  test "$(git/bin/pdlib update old | grep -c 'is up to date')" = 8
+  git/bin/pdlib grade old >/dev/null
+  test "$(grep ',correct,' grades.csv | cut -d, -f1,2)" = 01_peak_demand.ipynb,mean_squared_error
+  test "$(grep -c -v ',not attempted,' grades.csv)" = 2 # that row and the heading
+done
 
 # Both hold the same files, so the lessons run in only one.
 "$uv" pip install --quiet --python git/bin/python -c constraints.txt nbval pytest-xdist

@@ -3,7 +3,6 @@
 import errno
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -11,26 +10,32 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from nbclient import NotebookClient
+import shared_kernel
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+from shared_kernel import errors, printed
 
 from pdlib import _cli as cli
-from pdlib._paths import NOTEBOOKS
-from pdlib._update import copies, editions
-from pdlib.classroom import solution
+from pdlib._update import copies, earlier, editions
 
+run_all = shared_kernel.run_all
 NAME, KEPT = "lesson.ipynb", "lesson.before-update.ipynb"
 RELEASED = sorted(Path(__file__).with_name("released").glob("0.1.0/*.ipynb"))
 DOUBLE, HALVE = (f"def {name}(x):\n    ...\n\n\ncheck({name})" for name in ("double", "halve"))
 ANSWER = DOUBLE.replace("...", "return 2 * x")
+SETUP = """def check(function):
+    print(function.__name__, function(4))
+def setup_notebook():
+    pass
+setup_notebook()
+"""
 OLD = [
     "# A lesson",
-    "from math import sqrt\ncheck = id\ndata = [1, 2]",
+    SETUP + "from math import sqrt\ndata = list((1, 2))\ndef error(a, b):\n    return a - b",
     "## Fitting a line",
-    "slope = 1",
+    "slope = 1\ndef rise(x):\n    return x + x",
     "### Exercise: twice",
     DOUBLE,
-    "## A digression",
+    "### Poll: a cold day",
     "aside = 3",
     "### Exercise: half",
     HALVE,
@@ -39,17 +44,19 @@ OLD = [
 ]
 NEW = [
     "# A better lesson",
-    "import json\ncheck = id\ndata = [1, 2, 3]",
+    SETUP + "import json\ndata = [1, 2, 3]\nerror = 0.5",
     "### Exercise: take away half",
     HALVE,
-    "## Fitting the line",
+    "## Fitting a line",
     "slope = 2",
     "### Exercise: multiply by two",
     DOUBLE.replace("...", "# one line\n    ..."),
+    "### Poll: a hot day",
     "## The end",
     "print(data)",
-    "print(json.dumps(slope))",
+    "print(json.dumps([slope, error]))",
 ]
+LESSONS_RESULTS = "[1, 2, 3]\n[2, 0.5]\n"
 
 
 def edition(sources):
@@ -57,7 +64,7 @@ def edition(sources):
     for source in sources:
         cell = (new_markdown_cell if source.startswith("#") else new_code_cell)(source)
         cell.id, cell.metadata.slideshow = editions.cell_id(source), {"slide_type": "slide"}
-        tags = {"exercise": "check(" in source, "settings": source.startswith("FILE")}
+        tags = {"exercise": "..." in source, "settings": source.startswith("FILE")}
         cell.metadata.tags = [tag for tag, applies in tags.items() if applies]
         cells.append(cell)
     return new_notebook(cells=cells)
@@ -70,7 +77,11 @@ class Student:
         self.installed.mkdir()
 
     def install(self, sources):
-        nbformat.write(edition(sources), self.installed / NAME)
+        """Release a new edition. Its record of the earlier ones has the one installed so far."""
+        if (lesson := self.installed / NAME).exists():
+            record = editions.issue(lesson).metadata.pdlib.cells
+            editions.RELEASED[f"0.0.{len(editions.RELEASED)}"] = {NAME: record}
+        nbformat.write(edition(sources), lesson)
 
     def start(self):
         cli.main(["start", str(self.folder), "--no-open"])
@@ -87,8 +98,11 @@ class Student:
         cell = new_code_cell(cell) if isinstance(cell, str) else cell
         self.change(lambda book: book.cells.insert(self.sources().index(after) + 1, cell))
 
+    def cells(self):
+        return editions.read(self.file.read_bytes()).cells
+
     def sources(self):
-        return [cell.source for cell in editions.read(self.file.read_bytes()).cells]
+        return [cell.source for cell in self.cells()]
 
     def files(self):
         return {file.name: file.read_bytes() for file in self.folder.iterdir()}
@@ -104,6 +118,7 @@ def student(tmp_path, monkeypatch):
     """Has a copy of the old edition, and has just installed the new one."""
     student = Student(tmp_path)
     monkeypatch.setattr(copies, "NOTEBOOKS", student.installed)
+    monkeypatch.setattr(editions, "RELEASED", dict(editions.RELEASED))
     student.install(OLD)
     student.start()
     student.install(NEW)
@@ -131,7 +146,7 @@ def as_colab(notebook):
     notebook.nbformat_minor = 0
     for number, cell in enumerate(notebook.cells):
         del cell["id"]
-        cell.metadata = {"id": f"colab{number}"}
+        cell.metadata.id = f"colab{number}"
 
 
 def with_other_ids(notebook):
@@ -144,166 +159,273 @@ def without_record(notebook):
 
 
 def with_deletions(notebook):
-    del notebook.cells[:2]
+    del notebook.cells[0]
 
 
-@pytest.mark.parametrize("saved", [id, as_colab, with_other_ids, without_record, with_deletions])
-def test_answers_and_added_cells_follow_their_exercise_or_heading(student, saved):
+SAVED = pytest.mark.parametrize(
+    "saved", [id, as_colab, with_other_ids, without_record, with_deletions]
+)
+
+
+def carried(name, answer):
+    return earlier.ANSWER.format(name) + answer
+
+
+def as_text(code, old_file=KEPT):
+    return f"*Your code, as text. It runs in* [{old_file}]({old_file}).\n\n```python\n{code}\n```"
+
+
+def without_preamble(sources):
+    load = sources.index(earlier.LOAD)
+    assert sources[load + 2].startswith(SETUP)
+    return sources[: load - 1] + sources[load + 2 :]
+
+
+@SAVED
+def test_answers_and_added_cells_follow_their_exercise_or_heading(student, saved, capsys):
     note = new_markdown_cell("![](attachment:a.png)", attachments={"a.png": {"image/png": "AA=="}})
-    trial = new_code_cell("print(double(4))", outputs=[new_output("stream", text="8\n")])
     student.edit(DOUBLE, ANSWER)
-    student.add(ANSWER, trial)
-    student.add("slope = 1", note)
+    student.add(ANSWER, "double(4)")
+    student.add(OLD[3], note)
     student.change(saved)
     old = student.file.read_bytes()
-    assert student.update() == [*NEW[:6], note.source, NEW[6], ANSWER, trial.source, *NEW[8:]]
-    cells = nbformat.read(student.file, 4).cells
-    assert cells[6].attachments == note.attachments and cells[9].outputs == trial.outputs
+    work = note.source, NEW[6], carried("double", ANSWER), as_text("double(4)")
+    assert without_preamble(student.update()) == [*NEW[:6], *work, *NEW[8:]]
+    assert student.cells()[9].attachments == note.attachments
+    assert "Carried over: 1 answer, 1 note, 1 code cell.\n" in capsys.readouterr().out
     after = student.files()
     assert after.keys() == {NAME, KEPT} and after[KEPT] == old
     student.update()
     assert student.files() == after
 
 
-def test_work_survives_several_editions_and_no_kept_file_is_overwritten(student):
+@pytest.mark.parametrize(
+    "code",
+    [
+        'y = 90\ntable.query("demand > @y")',
+        "%%writefile mine.py\ndef double(x):\n    return data",
+        "?slope\nslope = 7",
+        "  1 / 0 \n\n",
+        "check(double)",
+        "double = 2",
+    ],
+)
+@pytest.mark.parametrize("how", ["added", "edited"])
+def test_other_code_is_kept_letter_for_letter_where_it_cannot_run(student, code, how):
+    student.add(OLD[3], code) if how == "added" else student.edit(OLD[3], code)
+    assert student.update() == [*NEW[:6], as_text(code), *NEW[6:]]
+    assert student.cells()[6].cell_type == "markdown"
+
+
+def test_code_keeps_its_outputs(student):
+    outputs = [
+        new_output("stream", text="\x1b[31m91\x1b[0m\n"),
+        new_output("display_data", {"image/png": "AA==", "text/plain": "a summary"}),
+        new_output("execute_result", {"text/html": "<b>1</b>", "text/plain": "```\n<b>"}),
+        new_output("error", ename="KeyError", evalue="'y'", traceback=[]),
+    ]
+    student.add(OLD[3], new_code_cell("mine", outputs=outputs))
+    assert student.update()[6].split("\n\n")[2:] == [
+        "```text\n91\n```",
+        "![Its figure](attachment:output-1.png)",
+        "````text\n```\n<b>\n````",
+        "```text\nKeyError: 'y'\n```",
+    ]
+    assert student.cells()[6].attachments == {"output-1.png": {"image/png": "AA=="}}
+
+
+def test_a_note_whose_section_is_gone_goes_to_the_labelled_end(student, capsys):
+    student.add("aside = 3", new_markdown_cell("Cold days need heating."))
+    student.change(lambda book: book.cells.insert(0, new_markdown_cell("My name")))
+    end = "## From your earlier copy", "*This followed “Poll: a cold day”.*"
+    assert student.update() == ["My name", *NEW, *end, "Cold days need heating."]
+    assert "is at the end, under “From your earlier copy”" in capsys.readouterr().out
+
+
+def test_a_heading_that_comes_twice_names_no_section(student):
+    student.add(OLD[3], new_markdown_cell("Mine"))
+    student.install([*NEW, "## Fitting a line\n\nAgain."])
+    assert student.update()[-2:] == ["*This followed “Fitting a line”.*", "Mine"]
+
+
+def test_an_answer_is_found_without_ids_or_tags(student):
     student.edit(DOUBLE, ANSWER)
-    student.add(ANSWER, "double(1)")
+    student.change(with_other_ids)
+    student.change(lambda notebook: [cell.metadata.clear() for cell in notebook.cells])
+    assert without_preamble(student.update()) == [*NEW[:7], carried("double", ANSWER), *NEW[8:]]
+
+
+def test_an_answer_whose_exercise_is_gone_is_kept(student):
+    student.install(NEW[:6])
+    student.edit(DOUBLE, ANSWER)
+    assert student.update()[-2:] == ["*This followed “Exercise: twice”.*", as_text(ANSWER)]
+
+
+def test_a_lecturers_own_slide_stays_a_slide(student):
+    slide = new_markdown_cell("## Mine", metadata={"slideshow": {"slide_type": "slide"}})
+    student.add(OLD[3], slide)
+    assert student.update() == [*NEW[:6], "## Mine", *NEW[6:]]
+    assert student.cells()[6].metadata.slideshow.slide_type == "slide"
+
+
+def test_edited_prose_stays_in_place_where_the_course_left_it_alone(student):
+    student.edit("## The end", "## The end\n\nMy report")
+    assert student.update() == [*NEW[:9], "## The end\n\nMy report", *NEW[10:]]
+
+
+def test_the_metadata_of_the_notebook_and_of_the_lessons_cells_is_kept(student):
+    mine = {"authors": [{"name": "me"}], "kernelspec": {"name": "mine", "display_name": "Mine"}}
+    student.change(lambda notebook: notebook.metadata.update(mine))
+    lesson = edition(NEW)
+    for cell in lesson.cells:
+        cell.metadata.update(jupyter={"outputs_hidden": True}, slideshow={"words": "See."})
+    nbformat.write(lesson, student.installed / NAME)
+    student.update()
+    assert nbformat.read(student.file, 4).metadata.items() >= mine.items()
+    metadata = {cell.id: cell.metadata for cell in student.cells()}
+    assert all(metadata[cell.id] == cell.metadata for cell in lesson.cells)
+
+
+def results(student, run_all):
+    """Update and Run All. Return what the answers print, and the errors that they show."""
+    student.update()
+    cells = run_all(student.cells())
+    assert printed(*cells).endswith(LESSONS_RESULTS)
+    return printed(*cells).removesuffix(LESSONS_RESULTS), errors(*cells)
+
+
+@pytest.mark.parametrize(
+    ("above", "below", "value"),
+    [
+        ("", "", "sqrt(x**3)"),
+        ("", "", "error(3.0 * x, x)"),  # the new lesson has another `error`
+        ("", "", "len(data) * x / 1"),
+        ("", "", "rise(x / 1)"),
+        ("from math import hypot as json", "", "json(2 * x, 0)"),
+        ("%%time\ndef slope(x):\n    return 2.0 * x\nprint(slope(aside))", "", "slope(x)"),
+        ("?rise\n!ls\nTWO = 4 / 2\ntwice = lambda x: float(TWO * x)", "", "twice(x)"),
+        ("from functools import cache\n@cache\ndef f(x):\n    return 2.0 * x", "", "f(x)"),
+        ("import no_such_module\nclass Two:\n    value = 2.0", "", "Two.value * x"),
+        ("def f(x):\n    return 2.0 * x", "def f():\n    return 0", "f(x)"),
+        ("", "def f(x):\n    return 2.0 * x", "f(x)"),
+    ],
+)
+def test_an_answer_keeps_the_names_that_it_had(student, run_all, above, below, value):
+    student.add(OLD[3], above)
+    student.add(DOUBLE, below)
+    student.edit(DOUBLE, DOUBLE.replace("...", f"return {value}"))
+    assert results(student, run_all) == ("halve None\ndouble 8.0\n", [])
+
+
+def test_an_answer_can_call_one_that_now_comes_after_it(student, run_all):
+    student.edit(OLD[1], f"import math\n{OLD[1]}")
+    student.edit(DOUBLE, DOUBLE.replace("...", "return math.floor(2 * x)"))
+    student.edit(HALVE, HALVE.replace("...", "return double(x) / 4"))
+    assert results(student, run_all) == ("halve 2.0\ndouble 8\n", [])
+
+
+def test_an_answer_calls_the_mended_version_of_another(student, run_all):
+    student.install([*NEW[:2], *NEW[6:8], *NEW[2:6], *NEW[8:]])
+    student.edit(DOUBLE, wrong := DOUBLE.replace("...", "return x"))
+    student.edit(HALVE, HALVE.replace("...", "return double(x) / 4"))
+    student.update()
+    student.edit(carried("double", wrong), ANSWER)
+    assert results(student, run_all) == ("double 8\nhalve 2.0\n", [])
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "data = slope = 0",
+        "data.append(0)",
+        "del data",
+        "import pickle as json",
+        "def error():\n    global slope\n    slope = 0\nerror()",
+    ],
+)
+def test_an_answers_cell_cannot_change_what_the_lesson_computes(student, run_all, code):
+    student.edit(DOUBLE, f"{ANSWER}\n{code}")
+    assert results(student, run_all) == ("halve None\ndouble 8\n", [])
+
+
+@pytest.mark.parametrize(
+    ("above", "name"),
+    [("", "slope"), ("data = sorted([9])", "data"), ("n = 0\nfor _ in data:\n    n += 1", "n")],
+)
+def test_an_answers_cell_does_not_compute_on_other_values(student, run_all, above, name):
+    student.add(OLD[3], above)
+    student.edit(DOUBLE, ANSWER.replace("check", f"print(double({name}))\ncheck"))
+    assert results(student, run_all) == ("halve None\ndouble 8\n", ["NameError"])
+
+
+def test_code_that_is_now_text_does_not_run_for_an_answer(student, run_all, tmp_path):
+    file = tmp_path / "results.txt"
+    student.add(OLD[3], f"import os\nsize = open({str(file)!r}, 'w').write('lost')")
+    student.edit(DOUBLE, ANSWER)
+    assert results(student, run_all) == ("halve None\ndouble 8\n", []) and not file.exists()
+
+
+def test_run_all_gets_past_a_broken_answer(student, run_all):
+    student.edit(DOUBLE, DOUBLE.replace("...", "return (2 *"))
+    said = "UsageError: SyntaxError in line 3: '(' was never closed\n"
+    assert results(student, run_all) == ("halve None\n" + said, [])
+
+
+def test_an_answer_shows_its_last_value_and_is_the_notebooks_function(student, run_all):
+    student.edit(DOUBLE, f"{ANSWER}\ndouble(1)\ndouble(2)")
+    student.update()
+    cells = run_all([*student.cells(), new_code_cell("print(double(5))")])
+    assert [out.data["text/plain"] for out in cells[10].outputs[1:]] == ["4"]
+    assert printed(cells[-1]) == "10\n"
+
+
+def test_an_answer_in_a_cell_of_its_own_is_found_and_checked(student, run_all):
+    student.add(DOUBLE, "def double(x):\n    return x + x")
+    assert results(student, run_all) == ("halve None\ndouble 8\n", [])
+
+
+def test_of_two_tries_the_one_with_a_tick_is_the_answer(student):
+    right = new_code_cell(ANSWER, outputs=[new_output("stream", text="✓ double: correct.\n")])
+    student.add(DOUBLE, right)
+    student.add(ANSWER, wrong := DOUBLE.replace("...", "return x"))
+    assert without_preamble(student.update())[7:9] == [carried("double", ANSWER), as_text(wrong)]
+    assert student.cells()[10].outputs == right.outputs
+
+
+@pytest.mark.parametrize("saved", [id, with_other_ids])
+def test_later_updates_lose_nothing_and_add_nothing(student, run_all, saved):
+    student.add(HALVE, "def halve(x):\n    return error(x, x / 2)")
+    student.add(OLD[3], "slope")
+    student.add("aside = 3", new_markdown_cell("Cold"))
+    student.update()
+    student.edit(NEW[7], DOUBLE.replace("...", "return int(halve(x) / error) * 2"))  # new `error`
+    seen = []
+    for number in range(3):
+        student.install([NEW[0], f"{NEW[1]}  # {number}", *NEW[2:]])
+        student.change(saved)
+        assert results(student, run_all) == ("halve 2.0\ndouble 8\n", [])
+        seen.append([text for text in student.sources()[2:] if not text.startswith(SETUP)])
+    assert seen[0] == seen[1] == seen[2] and {"Cold", as_text("slope")} < set(seen[0])
+
+
+def test_the_preamble_goes_when_no_answer_needs_it(student):
+    student.edit(DOUBLE, ANSWER)
+    student.update()
+    student.edit(carried("double", ANSWER), NEW[7])
+    student.install([*NEW, "## More"])
+    assert student.update() == [*NEW, "## More"]
+
+
+def test_no_kept_file_is_overwritten(student):
+    student.add(OLD[3], "slope")
     (student.folder / KEPT).write_text("precious")
     first = student.file.read_bytes()
     student.update()
     second = student.file.read_bytes()
     student.install(OLD)
-    assert student.update() == [*OLD[:5], ANSWER, "double(1)", *OLD[6:]]
-    kept = [student.files()[KEPT.replace("e.", f"e{n}.", 1)] for n in ("", "-2", "-3")]
-    assert kept == [b"precious", first, second]
-
-
-def test_what_has_no_place_goes_to_the_end_and_is_named(student, capsys):
-    student.install([source for source in NEW if source != DOUBLE and "double" not in source])
-    student.add("aside = 3", "print(aside)")
-    student.edit(DOUBLE, ANSWER)
-    *sources, last = student.update()
-    assert last.endswith("aside_old = 3\n# Your own code:\n\nprint(aside_old)")
-    assert sources[-4:] == [
-        "## From your earlier copy",
-        "*This followed “Exercise: twice”.*",
-        ANSWER,
-        "*This followed “A digression”.*",
-    ]
-    report = capsys.readouterr().out
-    assert "“print(aside)” could not be placed" in report and "aside as aside_old" in report
-    assert "“def double(x):” could not be placed" in report
-
-
-def test_a_lecturers_own_slide_stays_a_slide(student):
-    slide = new_markdown_cell("## Mine", metadata={"slideshow": {"slide_type": "slide"}})
-    student.add("slope = 1", slide)
-    assert student.update() == [*NEW[:6], "## Mine", *NEW[6:]]
-    assert nbformat.read(student.file, 4).cells[6].metadata.slideshow.slide_type == "slide"
-
-
-def test_an_answer_keeps_its_imports_and_helpers(student):
-    student.add("aside = 3", "def helper(x):\n    return sqrt(x * x / 4)")
-    student.edit(HALVE, HALVE.replace("...", "return helper(x)") + "\nhalf = halve(6)")
-    variables = {}
-    exec("\n".join(student.update()), variables)
-    assert variables["half"] == 3
-
-
-def test_changed_arguments_are_named(student, capsys):
-    student.edit(DOUBLE, ANSWER)
-    student.install([NEW[1], DOUBLE.replace("(x)", "(x, y)")])
-    assert student.update() == [NEW[1], ANSWER]
-    assert "takes (x), and the exercise now passes (x, y)" in capsys.readouterr().out
-
-
-@pytest.mark.parametrize(
-    "code",
-    [
-        "data = 0",
-        "data += [0]",
-        "data[0] = 0",
-        "data.append(0)",
-        "del data",
-        "for data in 'ab':\n    pass",
-        "@id\ndef data():\n    pass",
-        "import pickle as json",
-        "print = id",
-        "def f():\n    global data\n    data = 0\nf()",
-        "def f():\n    data.pop()\nf()",
-        "def f(values):\n    values.pop()\nf(data)",
-        "same = data\nsame.clear()",
-        "for part in [data]:\n    part += [0]",
-        "import random\nrandom.shuffle(data)\ndata.pop()",
-    ],
-)
-@pytest.mark.parametrize("where", ["added", "edited", "answer"])
-def test_carried_code_does_not_change_what_the_lesson_computes(student, capsys, code, where):
-    if where == "added":
-        student.add("slope = 1", code)
-    elif where == "edited":
-        student.edit("slope = 1", code)
-    else:
-        student.edit(DOUBLE, f"{ANSWER}\n{code}")
-    sources, variables = student.update(), {}
-    assert "keeps its own" in capsys.readouterr().out
-    exec("\n".join(sources), variables)
-    assert capsys.readouterr().out == "[1, 2, 3]\n2\n"
-    assert "# pdlib update: this cell keeps its own" in "".join(sources)
-    assert variables["double"](2) == (4 if where == "answer" else None)
-
-
-@pytest.mark.parametrize(
-    "code",
-    [
-        "import json",
-        "json.sort(check)",
-        "[data for data in 'ab']",
-        "def f(data):\n    slope = data",
-        "%ls",
-    ],
-)
-def test_harmless_code_is_carried_as_it_is(student, code):
-    student.add("slope = 1", code)
-    assert code in student.update()
-
-
-def run(sources):
-    variables = {}
-    exec("\n".join(sources), variables)
-    return variables
-
-
-@pytest.mark.parametrize(
-    "cells",
-    [
-        ["mine = 'é', slope, data, f'{slope} slope'"],
-        ["data.append(slope)", "data.append(5)", "mine = data"],
-        ["for n in data:\n    slope += n\nif not n:\n    data = 0\nmine = slope, data"],
-        ["slope = slope + 10", "mine = slope"],
-        ["def f(data, slope=slope):\n    return data + slope", "mine = f(data=1)"],
-        ["def f():\n    return slope", "slope = 9", "mine = f()"],
-        ["from math import pi as json", "mine = json"],
-        ["from math import pi", "import os as slope", "mine = [pi for data in data], slope.sep"],
-        ["a = []", "a.append(sqrt(slope))", "mine = a"],
-    ],
-)
-def test_carried_cells_give_what_they_gave(student, capsys, cells):
-    for cell in reversed(cells):
-        student.add("slope = 1", cell)
-    expected = run(student.sources())["mine"]
-    for lesson in NEW, [*NEW, "slope = 3"]:
-        student.install(lesson)
-        sources = student.update()
-        capsys.readouterr()
-        assert run(sources)["mine"] == expected
-        assert capsys.readouterr().out == "[1, 2, 3]\n2\n"
-
-
-def test_an_edit_in_place_is_told_that_its_input_changed(student, capsys):
-    student.edit("print(data)", "print(data[-1])")
-    note = "uses data, which the new lesson"
-    assert note in student.update()[9] and note in capsys.readouterr().out
+    names = [KEPT.replace("e.", f"e{n}.", 1) for n in ("", "-2", "-3")]
+    assert student.update() == [*OLD[:4], as_text("slope", names[1]), *OLD[4:]]
+    assert [student.files()[name] for name in names] == [b"precious", first, second]
 
 
 @pytest.mark.parametrize("unbuffered", ["", "1"])
@@ -317,22 +439,6 @@ def test_a_closed_pipe_is_no_failed_update(tmp_path, unbuffered):
     os.close(writer)
     assert (done.returncode, done.stderr) == (0, b"")
     assert len(list(tmp_path.iterdir())) == len(copies.lessons()) + 1
-
-
-def test_run_all_gets_past_broken_work(student):
-    student.add("slope = 1", "1 / 0")
-    student.add("slope = 1", "%%time\nslope = 7")
-    student.edit(DOUBLE, DOUBLE.replace("...", "return (2 *"))
-    student.update()
-    notebook = NotebookClient(nbformat.read(student.file, 4)).execute()
-    assert notebook.cells[-1].outputs[0].text == "2\n"
-
-
-def test_an_edit_stays_in_place_where_the_course_left_that_cell_alone(student):
-    student.edit("print(data)", "print(data[0])")
-    student.edit("## The end", "## The end\n\nMy report")
-    sources = [source.split("\n\nprint")[-1] for source in student.update()]
-    assert sources == [*NEW[:8], "## The end\n\nMy report", "(data[0])", NEW[10]]
 
 
 def test_a_projects_settings_and_report_outlive_new_templates(student):
@@ -375,6 +481,23 @@ def test_a_corrupt_file_is_left_alone(student, content):
     refused(student, "not a readable notebook")
 
 
+@pytest.mark.parametrize("record", [None, "0.0.1", "0.2.0"])
+def test_an_instructors_own_edition_is_left_alone(student, record, capsys):
+    nbformat.write(edition([*OLD, "## For our class"]), student.file)
+    if record:
+        notebook = editions.issue(student.file)
+        notebook.metadata.pdlib.version = record
+        student.file.write_bytes(editions.write(notebook))
+    student.start()
+    assert "newer" not in capsys.readouterr().out
+    refused(student, "another edition")
+
+
+def test_an_unrelated_notebook_is_left_alone(student):
+    nbformat.write(new_notebook(cells=[new_code_cell("mine")]), student.file)
+    refused(student, "another edition")
+
+
 def test_a_newer_copy_is_left_alone(student):
     student.change(lambda notebook: notebook.metadata.pdlib.update(version="10.0.0"))
     refused(student, "Upgrade pdlib")
@@ -411,10 +534,11 @@ def test_a_full_disk_changes_nothing(student, monkeypatch, room):
 
 
 KILLED = """
-import os, sys
+import json, os, sys
 from pathlib import Path
-from pdlib._update import copies
-copies.NOTEBOOKS, folder = map(Path, sys.argv[1:])
+from pdlib._update import copies, editions
+copies.NOTEBOOKS, folder = map(Path, sys.argv[1:3])
+editions.RELEASED = json.loads(sys.argv[3])
 for step, home in enumerate(sorted(folder.iterdir())):
     if not os.fork():
         events = iter(range(step))
@@ -432,7 +556,8 @@ def test_a_kill_before_any_file_operation_loses_nothing(student, tmp_path):
     student.edit(DOUBLE, ANSWER)
     old = student.file.read_bytes()
     homes = [shutil.copytree(student.folder, tmp_path / f"kills/{n:02}") for n in range(20)]
-    subprocess.run([sys.executable, "-c", KILLED, student.installed, homes[0].parent], check=True)
+    arguments = student.installed, homes[0].parent, json.dumps(editions.RELEASED)
+    subprocess.run([sys.executable, "-c", KILLED, *arguments], check=True)
     expected, states = student.update(), set()
     for student.folder in homes:
         student.file = student.folder / NAME
@@ -441,96 +566,3 @@ def test_a_kill_before_any_file_operation_loses_nothing(student, tmp_path):
         assert student.update() == expected
         assert [file.read_bytes() for file in student.folder.glob("*before*.ipynb")] == [old]
     assert states == {(True, None), (True, old), (False, old)}
-
-
-@pytest.mark.parametrize("saved", [id, as_colab])
-def test_the_released_lessons_update_to_the_current_ones(tmp_path, capsys, saved):
-    answers = {}
-    for file in RELEASED:
-        notebook = nbformat.read(file, 4)
-        for cell in notebook.cells:
-            if "exercise" in cell.metadata.get("tags", []):
-                name = re.search(r"check\((\w+)\)", cell.source)[1]
-                solution(name)
-                cell.source = answers[name] = f"{capsys.readouterr().out}\n\ncheck({name})"
-        notebook.cells.append(new_markdown_cell("My notes"))
-        saved(notebook)
-        (tmp_path / file.name).write_bytes(editions.write(notebook))
-    cli.main(["update", str(tmp_path)])
-    assert "answer " not in capsys.readouterr().out
-
-    assert len(answers) == 28
-    for lesson in NOTEBOOKS.glob("*.ipynb"):
-        cells = editions.read((tmp_path / lesson.name).read_bytes()).cells
-        own = {"My notes"} & {cell.source for cell in cells}
-        assert bool(own) == (lesson.name in [file.name for file in RELEASED])
-        extra = "My notes", "## From your earlier copy", "*This followed"
-        cells = [cell for cell in cells if not cell.source.startswith(extra)]
-        for cell, fresh in zip(cells, nbformat.read(lesson, 4).cells, strict=True):
-            name = re.search(r"check\((\w+)\)$|$", fresh.source)[1]
-            assert cell.source.endswith(answers.pop(name, fresh.source))
-    assert answers == {}
-
-
-def updated(folder, notebook, name):
-    (folder / name).write_bytes(editions.write(notebook))
-    cli.main(["update", str(folder)])
-    return nbformat.read(folder / name, 4)
-
-
-def printed(notebook, **settings):
-    """Run a notebook as far as the student's last cell, and return the student's lines."""
-    last = max(n for n, cell in enumerate(notebook.cells) if "MINE" in cell.source)
-    cells = (
-        NotebookClient(new_notebook(cells=notebook.cells[: last + 1]), **settings).execute().cells
-    )
-    text = "".join(out.get("text", "") for cell in cells for out in cell.get("outputs", []))
-    return sorted(line for line in text.splitlines() if line.startswith(("MINE", "✓")))
-
-
-HOLDOUT = """def error(a, b):
-    return np.mean((a - b) ** 2)
-
-def holdout_error(degree, X, y, train, held):
-    model = PolynomialRegression(degree).fit(X[train], y[train])
-    return error(model.predict(X[held]), y[held])
-
-print("MINE")
-check(holdout_error)"""
-LUCKY = """def lucky_seed(X, y):
-    for seed, split in enumerate(splits):
-        errors = sweep(PolynomialRegression(), "degree", [4, 25], X, y, cv=split)["validation"]
-        if errors[25] < errors[4]:
-            return seed
-
-print("MINE")
-check(lucky_seed)"""
-
-
-@pytest.mark.parametrize(
-    ("lesson", "answers", "added", "lines"),
-    [
-        (0, {}, {46: "line.predict([[30]])", 43: "line.score(X, y)", 36: "predicted[:3]"}, 3),
-        (2, {15: HOLDOUT, 33: LUCKY}, {12: "model.degree, len(train)"}, 5),
-    ],
-)
-def test_work_in_a_released_lesson_gives_what_it_gave(tmp_path, lesson, answers, added, lines):
-    notebook = nbformat.read(RELEASED[lesson], 4)
-    for number, source in answers.items():
-        notebook.cells[number].source = source
-    for number, values in added.items():
-        notebook.cells.insert(number + 1, new_code_cell(f"print('MINE', {values})"))
-    after = printed(updated(tmp_path, notebook, RELEASED[lesson].name))
-    assert after == printed(notebook, allow_errors=True) and len(after) == lines
-
-
-@pytest.mark.parametrize("lesson", RELEASED[:6], ids=lambda file: file.stem)
-def test_own_data_in_a_released_lesson_is_not_dropped_in_silence(tmp_path, capsys, lesson):
-    notebook = nbformat.read(lesson, 4)
-    cell = next(cell for cell in notebook.cells if "= load_peak_demand()" in cell.source)
-    cell.source = cell.source.replace("load_peak_demand()", "load_peak_demand('mine.csv')")
-    (cell,) = (
-        c for c in updated(tmp_path, notebook, lesson.name).cells if "'mine.csv'" in c.source
-    )
-    for text in capsys.readouterr().out, cell.source.replace("\n# ", " "):
-        assert re.search("sets .*days.*without your change. To apply it, repeat it in each", text)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pdlib._paths import NOTEBOOKS
 from pdlib._update import editions
-from pdlib._update.carrying import carry
+from pdlib._update.merge import merge
 
 
 class LeftAlone(Exception):
@@ -49,14 +49,12 @@ def _copy(lesson: Path, target: Path) -> str:
     return f"Copied {target.name}"
 
 
-def _keep(target: Path, content: bytes) -> Path:
-    """Save `content` under a free name, unless an interrupted update has already done so."""
+def _backup(target: Path, content: bytes) -> Path:
+    """Return a free name for `content`, or the one that an interrupted update has given it."""
     for number in count(1):
         kept = target.with_suffix(f".before-update{f'-{number}' * (number > 1)}.ipynb")
         if not os.path.lexists(kept):
-            with _draft(kept, content) as draft:
-                shutil.copystat(target, draft)
-                draft.rename(kept)
+            break
         if kept.is_file() and not kept.is_symlink() and kept.read_bytes() == content:
             break
     return kept
@@ -71,12 +69,17 @@ def _update(lesson: Path, target: Path) -> str | None:
         return None
     if age == "newer":
         raise LeftAlone("it is newer than the installed course. Upgrade pdlib first")
+    if age == "other":
+        raise LeftAlone("it is another edition, such as your teacher's. To get ours, rename it")
     if target.is_symlink():
         raise LeftAlone(f"it is a link. Run pdlib update on {target.resolve().parent}")
-    merged, report = carry(copy, lesson.name, edition)
+    kept = _backup(target, content)
+    merged, report = merge(copy, lesson.name, edition, kept.name)
     with _draft(target, editions.write(merged)) as draft:
         shutil.copymode(target, draft)
-        kept = _keep(target, content)
+        with _draft(kept, content) as old:
+            shutil.copystat(target, old)
+            old.replace(kept)
         if target.read_bytes() != content:
             raise LeftAlone("it was saved during the update. Close it, and run this again")
         draft.replace(target)

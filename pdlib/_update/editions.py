@@ -12,8 +12,13 @@ import nbformat
 from nbformat import NotebookNode
 
 PREFIX = "pdlib-"
+RECORD = Path(__file__).with_name("released.json")
+# The digests of each lesson's cells, in each version. `python -m tools.editions` adds a version.
+RELEASED: dict[str, dict[str, str]] = json.loads(RECORD.read_text())
 # Version 0.1.0 numbered its cells, as in "03-012", and its copies hold no record of their own.
-NUMBERED = json.loads(Path(__file__).with_name("first_edition.json").read_text())
+NUMBERED = RELEASED["0.1.0"]
+
+Age = Literal["older", "same", "newer", "other"]
 
 
 class Unreadable(Exception):
@@ -40,7 +45,8 @@ def read(content: bytes) -> NotebookNode:
         for cell in notebook.cells:  # each part that is used later must be text
             digest(cell.cell_type + cell.source + "".join(cell.metadata.get("tags", [])))
         if "pdlib" in notebook.metadata:
-            digest(notebook.metadata.pdlib.version + notebook.metadata.pdlib.cells)
+            record = notebook.metadata.pdlib
+            digest(record.version + record.cells + record.get("added", ""))
     except (ValueError, TypeError, AttributeError, KeyError) as error:
         raise Unreadable from error
     return notebook
@@ -66,21 +72,27 @@ def _named_by_id(cell: NotebookNode, name: str) -> str | None:
     return next((text for number, text in numbered if label == f"{name[:2]}-{number:03}"), None)
 
 
+def _known(name: str, lesson: NotebookNode) -> list[list[str]]:
+    """Return the digests of the installed edition of a lesson, and then of each released one."""
+    released = (edition[name] for edition in RELEASED.values() if name in edition)
+    return [cells.split() for cells in (lesson.metadata.pdlib.cells, *released)]
+
+
 def _record(copy: NotebookNode, name: str, lesson: NotebookNode) -> list[str]:
-    """Return the digests of the cells that `copy` had when it was new, as far as it shows them."""
+    """Return the digests of the cells that `copy` had when it was new, as far as is known."""
     if stamp := copy.metadata.get("pdlib"):
-        return stamp["cells"].split()
-    if named := [text for cell in copy.cells if (text := _named_by_id(cell, name))]:
-        return named
-    present = {digest(cell.source) for cell in copy.cells}
-    editions = lesson.metadata["pdlib"]["cells"].split(), NUMBERED.get(name, "").split()
-    return max(editions, key=lambda edition: len(present.intersection(edition)))
+        return stamp.cells.split()
+    named = {text for cell in copy.cells if (text := _named_by_id(cell, name))}
+    shown = named or {digest(cell.source) for cell in copy.cells}
+    closest = max(_known(name, lesson), key=lambda it: (len(shown.intersection(it)), -len(it)))
+    return closest if named.issubset(closest) and shown.intersection(closest) else []
 
 
 def originals(copy: NotebookNode, name: str, lesson: NotebookNode) -> list[str | None]:
     """Return, for each cell of `copy`, the digest of the course's cell that it began as, if any."""
     found = [_named_by_id(cell, name) for cell in copy.cells]
-    unclaimed = Counter(_record(copy, name, lesson))
+    added = copy.metadata.get("pdlib", {}).get("added", "").split()  # by the last update
+    unclaimed = Counter(_record(copy, name, lesson) + added)
     unclaimed.subtract(text for text in found if text)
     for number, cell in enumerate(copy.cells):
         if not found[number] and unclaimed[text := digest(cell.source)] > 0:
@@ -93,11 +105,11 @@ def _release(notebook: NotebookNode) -> list[int]:
     return [int(part) for part in re.findall(r"\d+", notebook.metadata["pdlib"]["version"])[:3]]
 
 
-def age(copy: NotebookNode, name: str, lesson: NotebookNode) -> Literal["older", "same", "newer"]:
+def age(copy: NotebookNode, name: str, lesson: NotebookNode) -> Age:
     """Compare the edition of a student's `copy` with that of the installed `lesson`."""
-    had, has = _record(copy, name, lesson), lesson.metadata["pdlib"]["cells"].split()
-    if "pdlib" not in copy.metadata:  # a cell that it lacks may be one that the student deleted
-        return "same" if set(had) <= set(has) else "older"
-    if had == has:
+    had, (installed, *released) = _record(copy, name, lesson), _known(name, lesson)
+    if had == installed:
         return "same"
-    return "newer" if _release(copy) > _release(lesson) else "older"
+    if "pdlib" in copy.metadata and _release(copy) > _release(lesson):
+        return "newer"
+    return "older" if had in released else "other"

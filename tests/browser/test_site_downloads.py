@@ -99,13 +99,14 @@ def test_update_takes_a_download_for_the_current_edition(folder, tmp_path, capsy
     assert f"{NAME} is up to date" in capsys.readouterr().out
 
 
-def test_update_carries_the_answers_of_an_older_download(folder, tmp_path, capsys):
+def test_update_carries_the_answers_of_an_older_download(folder, tmp_path, capsys, monkeypatch):
     copy, answer = answered(folder)
     copy.metadata.pdlib = {"version": "0.0.1", "cells": editions.digest("since removed")}
+    monkeypatch.setitem(editions.RELEASED, "0.0.1", {NAME: copy.metadata.pdlib.cells})
     nbformat.write(copy, tmp_path / NAME)
     assert copies.update(tmp_path) == []
     assert "Carried over: 1 answer.\n" in capsys.readouterr().out
-    assert answer in [cell.source for cell in nbformat.read(tmp_path / NAME, 4).cells]
+    assert any(cell.source.endswith(answer) for cell in nbformat.read(tmp_path / NAME, 4).cells)
 
 
 def test_a_download_is_graded(folder, tmp_path):

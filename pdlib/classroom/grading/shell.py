@@ -10,8 +10,11 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.text import SList
 from traitlets.config import Config
 
+from pdlib._update import earlier
+
 # The magics that run Python, write it, or change its variables. The rest do nothing.
 MAGICS = {"time", "timeit", "prun", "capture", "run", "writefile", "file", "env", "reset", "xdel"}
+MAGICS |= {"earlier_names", "earlier_answer"}  # those of `pdlib update`
 
 
 class Shell(InteractiveShell):
@@ -23,6 +26,7 @@ class Shell(InteractiveShell):
         self.before, self.stop_at_errors = before, True
         formatter: Any = self.display_formatter
         formatter.format = lambda *_, **__: ({}, {})
+        earlier.load_ipython_extension(self)
         sys.path.insert(0, "")
         plt.switch_backend("agg")
         self.events.register("post_execute", lambda: plt.close("all"))

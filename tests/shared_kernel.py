@@ -1,0 +1,37 @@
+"""One kernel for a module's notebooks, since starting one costs more than most of them do."""
+
+import pytest
+from jupyter_client import KernelManager
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
+
+FRESH = """\
+get_ipython().extension_manager.loaded.discard("pdlib._update.earlier")
+get_ipython().magics_manager.magics["cell"].pop("earlier_answer", None)
+%reset -f"""
+
+
+@pytest.fixture(scope="module")
+def run_all(tmp_path_factory):
+    """Run cells with no variables set, stop where Run All would, and return them with outputs."""
+    manager = KernelManager(client_class="jupyter_client.asynchronous.AsyncKernelClient")
+    manager.start_kernel(cwd=tmp_path_factory.mktemp("kernel"))
+
+    def run_all(cells):
+        notebook = new_notebook(cells=[new_code_cell(FRESH), *cells])
+        client = NotebookClient(notebook, manager, store_widget_state=False, coalesce_streams=True)
+        try:
+            return client.execute().cells[1:]
+        finally:
+            client.kc.stop_channels()
+
+    yield run_all
+    manager.shutdown_kernel(now=True)
+
+
+def printed(*cells):
+    return "".join(out.get("text", "") for cell in cells for out in cell.get("outputs", []))
+
+
+def errors(*cells):
+    return [out.ename for cell in cells for out in cell.get("outputs", []) if "ename" in out]
