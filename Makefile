@@ -1,7 +1,8 @@
 PYTHON ?= python3
+VENV = .venv
 # To use an environment that already has the packages, such as conda's: make test RUN=python
-RUN = .venv/bin/python
-needs = $(if $(filter .venv/%,$(RUN)),.venv/has-$(1))
+RUN = $(VENV)/bin/python
+needs = $(if $(filter $(VENV)/%,$(RUN)),$(VENV)/has-$(1))
 PYTEST = $(RUN) -m pytest
 
 .PHONY: help lab present author test test-browser test-install test-autograder test-colab test-conda check notebooks site benchmark
@@ -10,19 +11,19 @@ help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-16s %s\n", $$1, $$2}' Makefile
 
 lab: $(call needs,course) ## Copy the lessons to my-notebooks/ and open JupyterLab
-	$(RUN) -m pdlib start my-notebooks
+	$(RUN) -m pdlib start my-notebooks $(ARGS)
 
 present: $(call needs,course) ## The same, as slides
-	$(RUN) -m pdlib start my-notebooks --present
+	$(RUN) -m pdlib start my-notebooks --present $(ARGS)
 
 author: $(call needs,course) ## Open the lessons' source as notebooks, to change them
 	$(RUN) -m jupyterlab --allow-root notebooks/source \
-	    --LabApp.app_settings_dir="$(CURDIR)/tools/lessons/lab"
+	    --LabApp.app_settings_dir="$(CURDIR)/tools/lessons/lab" $(ARGS)
 
 test: $(call needs,course) ## Re-execute the notebooks, and run the unit tests and doctests
 	$(PYTEST) -n 2
 
-test-browser: $(call needs,course) $(call needs,browser) site ## Drive JupyterLab, the slides and the site in chromium
+test-browser: site ## Drive JupyterLab, the slides and the site in chromium
 	$(PYTEST) -o addopts= tests/browser
 
 test-install: | .venv/bin/uv ## Install from a wheel and from a git URL, and use the result
@@ -31,7 +32,7 @@ test-install: | .venv/bin/uv ## Install from a wheel and from a git URL, and use
 test-autograder: ## Grade an exercise with nbgrader
 	tests/autograder.sh $(PYTHON)
 
-test-colab: $(call needs,course) $(call needs,site) ## Run the site's notebooks on Colab's versions (needs micromamba)
+test-colab: $(call needs,site) ## Run the site's notebooks on Colab's versions (needs micromamba)
 	micromamba create --yes --quiet --prefix "$(CURDIR)/build/colab" --channel conda-forge python=3.13
 	$(PYTEST) -o addopts= -n 2 tests/colab
 
@@ -54,15 +55,15 @@ site: $(call needs,site) ## Build the web book in site/, to publish at URL=… (
 benchmark: $(call needs,benchmark) ## Time pdlib beside its peers
 	$(RUN) -m tools.benchmark $(ARGS)
 
-.venv/pyvenv.cfg:
+$(sort .venv/pyvenv.cfg $(VENV)/pyvenv.cfg):
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Name one, as in: make lab PYTHON=python3.12")'
-	$(PYTHON) -m venv .venv || { rm -f $@; exit 1; }
+	$(PYTHON) -m venv $(@D) || { rm -f $@; exit 1; }
 
 .venv/bin/uv: | .venv/pyvenv.cfg
 	.venv/bin/python -m pip install --quiet --disable-pip-version-check uv
 
 # One install serves the lessons and the tests. Other targets add their extra of pyproject.toml.
-.venv/has-course: EXTRAS = test
-.venv/has-%: pyproject.toml constraints.txt | .venv/bin/uv
-	.venv/bin/uv pip install --quiet --python .venv/bin/python -c constraints.txt -e '.[$(or $(EXTRAS),$*)]'
+$(VENV)/has-course: EXTRAS = test
+$(VENV)/has-%: pyproject.toml constraints.txt | .venv/bin/uv $(VENV)/pyvenv.cfg
+	.venv/bin/uv pip install --quiet --python $(VENV)/bin/python -c constraints.txt -e '.[$(or $(EXTRAS),$*)]'
 	@touch $@

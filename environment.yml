@@ -13,6 +13,7 @@ dependencies:
   - jupyterlab>=4.2,<5
   - ipywidgets>=8.1
   - ipython>=7.34
+  - nbconvert-core>=7.16
   - nbformat>=5.9
   - charset-normalizer>=3.3
   - contourpy>=1.2

@@ -10,18 +10,27 @@ permissions:
   contents: read
 
 jobs:
+  # A job for each, so that no target leans on another's packages.
   pinned:
+    strategy:
+      fail-fast: false
+      matrix:
+        target:
+          - check
+          - test
+          - test-browser # which builds the site. GitHub's image has chromium and npm.
+          - test-install
+          - test-autograder
+          - lab present notebooks ARGS=--no-open ONLY=01
+          - author ARGS=--show-config
+          - benchmark ARGS=--help
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - run: make check
-      - run: make test
-      - run: make test-browser # GitHub's image has chromium and npm
-      - run: make test-install
-      - run: make test-autograder
+      - run: make ${{ matrix.target }}
 
   other-versions:
     strategy:
@@ -30,11 +39,11 @@ jobs:
         target: [test-colab, test-conda]
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
       - run: make ${{ matrix.target }}
         shell: bash -el {0}
 
@@ -45,8 +54,8 @@ jobs:
         os: [windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
       - run: python -m pip install -c constraints.txt -e ".[test]"
@@ -66,12 +75,12 @@ jobs:
       name: github-pages
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - id: pages
-        uses: actions/configure-pages@v5
+        uses: actions/configure-pages@v6
       - run: make site URL="$ADDRESS"
         env:
           ADDRESS: ${{ steps.pages.outputs.base_url }}
@@ -83,8 +92,8 @@ jobs:
           git --work-tree=site add --all --force
           commit=$(git commit-tree -m "Publish $GITHUB_SHA" "$(git write-tree)")
           git push --force origin "$commit:refs/heads/gh-pages"
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

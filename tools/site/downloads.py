@@ -30,7 +30,7 @@ if find_spec("pdlib") is None:
 def _libraries() -> list[str]:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     needs = map(Requirement, project["dependencies"])
-    for_lab = "jupyterlab", "turbohtml"
+    for_lab = "jupyterlab", "nbconvert", "turbohtml"
     return [need.name for need in needs if need.name not in for_lab and not need.marker]
 
 
