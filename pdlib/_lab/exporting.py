@@ -10,7 +10,6 @@ from dataclasses import replace
 from typing import Any
 
 from jinja2 import pass_context
-from nbconvert import filters
 from nbformat import NotebookNode
 from turbohtml.clean import Policy, Sanitizer
 
@@ -70,6 +69,8 @@ def prepare(notebook: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
 
 @pass_context
 def clean_html(context: Any, html: str | bytes) -> str:
+    from nbconvert import filters  # here, or every server would start more slowly
+
     if not context["resources"].get("pdlib_lesson"):
         return filters.clean_html(html)
     clean = Sanitizer(_POLICY).sanitize(html.decode() if isinstance(html, bytes) else str(html))

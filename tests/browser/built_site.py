@@ -38,3 +38,12 @@ def move_a_slider(explorer):
     slider.press("Home" if slider.input_value() != "0" else "End")
     expect(caption).not_to_have_text(before)
     slider.blur()
+
+
+def open_speakers_window(page):
+    with page.expect_popup() as opened:
+        page.keyboard.press("s")
+    speaker = opened.value
+    preview = speaker.frame_locator("#current-slide iframe")
+    expect(preview.locator(".reveal.ready")).to_be_visible()
+    return speaker, preview

@@ -46,7 +46,7 @@ CELLS = [
         words="### How many?\n\n- Brief words ask for $x^2$.\n\n| a | b |\n|---|---|\n| 1 | 2 |",
     ),
     code("fragment", "print(size * 7)", "reveal", outputs=[new_output("stream", text="42\n")]),
-    text("fragment", "Long prose concludes.", words="Brief words conclude."),
+    text("fragment", "Long prose concludes. So $y^2$.", words="Brief words conclude."),
     text("slide", "### Which shape?"),
     code("fragment", "pass", "reveal", outputs=[picture()], mystnb={"image": {"alt": "Teal"}}),
     text("slide", poll("Long"), "poll", words=poll("Brief")),
@@ -60,6 +60,7 @@ CELLS = [
     code("skip", "# Your code", "yours"),
     text("skip", fold("A model answer", "```python\ndoubled = 2 * size\n```"), "problem"),
     text("skip", "## More practice\n\nTriple it."),
+    text("slide", "## The end\n\n[Next](10_other.ipynb)"),
 ]
 
 

@@ -4,13 +4,22 @@ from io import BytesIO
 from pathlib import Path
 
 import pytest
-from built_site import NEEDS_A_KERNEL, SITE, alt_texts, move_a_slider, visit, written_alt_texts
-from lessons import each_lesson, slides
+from built_site import (
+    NEEDS_A_KERNEL,
+    SITE,
+    alt_texts,
+    move_a_slider,
+    open_speakers_window,
+    visit,
+    written_alt_texts,
+)
+from lessons import LESSONS, each_lesson, slides
 from playwright.sync_api import expect
 from pypdf import PdfReader
 from serving import serve
 
-FIRST = "01_peak_demand.ipynb"
+from pdlib._cells import tags_of
+
 FITS = """async () => {
     await new Promise(done => setTimeout(() => requestAnimationFrame(done)));
     const slide = Reveal.getCurrentSlide(), box = slide.getBoundingClientRect();
@@ -26,8 +35,17 @@ def address():
         yield url
 
 
-def deck(address, name, heading=""):
-    number = next(n for n, cells in enumerate(slides(name)) if heading in cells[0].source)
+def first(address, tag):
+    """Return the address of the course's first slide that has a cell with this tag."""
+    numbered = ((name, *it) for name in LESSONS for it in enumerate(slides(name)))
+    return next(
+        deck(address, name, number)
+        for name, number, cells in numbered
+        if any(tag in tags_of(cell) for cell in cells)
+    )
+
+
+def deck(address, name, number=0):
     return f"{address}/notebooks/{Path(name).stem}.slides.html#/{number}"
 
 
@@ -41,10 +59,10 @@ def test_a_lessons_deck(address, page, screenshot, name):
     for number, cells in enumerate(slides(name), 1):
         for _ in cells[1:]:
             page.keyboard.press("Space")
-        for option in range(cells[0].source.count("<details>")):
+        for option in range(slide.locator("summary:visible").count()):
             page.keyboard.press(str(option + 1))
-        expect(slide.locator("details:not([open])")).to_have_count(0)
-        if "explorer" in cells[-1].metadata.get("tags", []):
+        expect(slide.locator("details:not([open]):visible")).to_have_count(0)
+        if any("explorer" in tags_of(cell) for cell in cells):
             move_a_slider(slide.locator(".live-explorer"))
         screenshot(f"deck-{name[:2]}-{number:02}")
         expect(page.locator(".slide-number")).to_have_text(f"{number} / {len(slides(name))}")
@@ -56,36 +74,28 @@ def test_a_lessons_deck(address, page, screenshot, name):
 
 
 def test_a_double_click_opens_one_answer(address, page):
-    visit(page, deck(address, FIRST, "Poll"))
+    visit(page, first(address, "poll"))
     page.locator("section.present summary").first.dblclick()
     expect(page.locator("details[open]")).to_have_count(1)
     page.keyboard.press("Space")
     expect(page.locator("section.past details[open]")).to_have_count(1)
 
 
-def open_speakers_window(page):
-    with page.expect_popup() as opened:
-        page.keyboard.press("s")
-    speaker = opened.value
-    preview = speaker.frame_locator("#current-slide iframe")
-    expect(preview.locator(".reveal.ready")).to_be_visible()
-    return speaker, preview
-
-
 def test_the_room_follows_the_speakers_polls(address, page):
     for place in address, SITE.as_uri():
-        visit(page, deck(place, FIRST, "Poll"))
-        page.keyboard.press("3")
+        visit(page, first(place, "poll"))
+        page.keyboard.press("2")
         speaker, preview = open_speakers_window(page)
-        expect(preview.locator("details[open] summary")).to_contain_text(["C."])
+        expect(preview.locator("details[open] summary")).to_contain_text(["B."])
         speaker.keyboard.press("1")
+        expect(page.locator("details[open] summary")).to_contain_text(["A.", "B."])
         preview.locator("section.present summary").nth(1).click()
-        expect(page.locator("details[open] summary")).to_contain_text(["A.", "B.", "C."])
+        expect(page.locator("details[open] summary")).to_have_count(1)
         speaker.close()
 
 
 def test_the_room_follows_the_speakers_sliders(address, page):
-    visit(page, deck(address, FIRST, "Explore"))
+    visit(page, first(address, "explorer"))
     speaker, preview = open_speakers_window(page)
     speaker.keyboard.press("Space")
     move_a_slider(preview.locator("section.present .live-explorer"))
@@ -93,17 +103,8 @@ def test_the_room_follows_the_speakers_sliders(address, page):
     expect(page.locator("section.present [role=status]")).to_have_text(caption)
 
 
-def test_the_notes_show_each_formula_once(address, page, screenshot):
-    visit(page, deck(address, FIRST, "By pencil"))
-    speaker, _ = open_speakers_window(page)
-    notes = speaker.locator(".speaker-controls-notes .value")
-    expect(notes.locator("mjx-container > svg").first).to_be_visible()
-    expect(notes.locator("math")).to_have_count(0)
-    assert "$" not in notes.inner_text()
-
-
 @each_lesson
 def test_a_printed_deck_has_a_page_for_each_slide(address, page, name):
-    visit(page, deck(address, name, "Poll"))
+    visit(page, deck(address, name, 3))
     pages = PdfReader(BytesIO(page.pdf(prefer_css_page_size=True))).pages
     assert len(pages) == len(slides(name))

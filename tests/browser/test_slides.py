@@ -74,7 +74,7 @@ def begin(presenting_lab, page):
         if cells:
             write_talk(presenting_lab, name, cells)
         presenting_lab.open(page, name)
-        expect(page.locator(SHOWN).locator("h1")).to_be_visible()
+        expect(page.locator(SHOWN).locator("h1:visible")).to_be_visible()
         expect(page.locator("#jupyterlab-splash")).to_have_count(0)
         return page.locator(SHOWN)
 
@@ -89,10 +89,12 @@ def test_every_slide_fits_with_large_text(begin, page, screenshot, name):
     expect(page.locator("#pdlib-status")).to_be_empty()
     for number, cells in enumerate(slides(name), 1):
         title = cells[0].source.splitlines()[0].lstrip("# ")
-        expect(shown.first.locator("h1, h2, h3")).to_contain_text(title.split("$")[0].split("`")[0])
+        expect(shown.first.locator("h1, h2, h3").filter(visible=True)).to_contain_text(
+            title.split("$")[0].split("`")[0]
+        )
         press(page, *["ArrowRight"] * len(cells[1:]))
         expect(shown).to_have_count(len(cells))
-        press(page, *"123456789"[: shown.locator("summary").count()])
+        press(page, *"123456789"[: shown.locator("summary:visible").count()])
         # The layout is the same on every screen, so the slides take the sizes in turn.
         width, height = SCREENS[number % len(SCREENS)]
         page.set_viewport_size({"width": width, "height": height})
@@ -114,7 +116,7 @@ def test_edit_run_and_explore_in_place_on_each_screen(begin, page, screenshot):
     for width, height in SCREENS:
         page.set_viewport_size({"width": width, "height": height})
         settle(page)
-        assert shown.first.evaluate(SCALE) == pytest.approx(width / 1280, abs=0.01)
+        assert shown.first.evaluate(SCALE) == pytest.approx(width / 1020, abs=0.01)
         shown.locator(".cm-content:visible").click()
         press(page, "ArrowUp", "ArrowDown", "Control+a")
         page.keyboard.type(f"size * {width}")
@@ -130,6 +132,10 @@ def test_edit_run_and_explore_in_place_on_each_screen(begin, page, screenshot):
         handle.press("ArrowLeft")
         expect(handle).to_have_attribute("aria-valuenow", "6.0")
         expect(shown.locator("img")).not_to_have_attribute("src", picture)
+
+        expect(shown.locator("img")).not_to_have_css("clip-path", "none")
+        handle.blur()
+        expect(handle).not_to_have_css("background-color", "rgb(255, 255, 255)")
 
         expect(shown.last.locator(".cm-content")).to_be_hidden()
         press(page, "c")
@@ -187,12 +193,16 @@ def test_a_failing_cell_is_shown_and_the_place_is_kept(begin, page, screenshot):
 
 
 def test_an_endless_cell_and_a_dead_kernel_do_not_end_the_talk(begin, page):
-    endless = "print('started', flush=True)\nwhile True: pass"
-    shown = begin("endless.ipynb", [TALK[0], ("fragment", endless), ("fragment", "6 * 7")])
-    press(page, "Space", "Shift+R")
+    cells = [TALK[0], ("fragment", "print('before')"), ("fragment", "6 * 7")]
+    shown = begin("endless.ipynb", cells)
+    press(page, "Space", "Shift+Enter")
+    expect(shown.locator(".jp-OutputArea")).to_have_text("before")
+    shown.last.locator(".cm-content").fill("print('started', flush=True)\nwhile True: pass")
+    press(page, "Shift+Enter")
     expect(shown.locator(".jp-OutputArea")).to_contain_text("started")
     press(page, "i")
-    expect(shown.last).to_contain_text("KeyboardInterrupt")
+    expect(page.locator("#pdlib-status")).to_contain_text("Stopped")
+    expect(shown.locator(".jp-OutputArea")).to_have_text("before")
 
     shown.last.locator(".cm-content").fill("import os; os._exit(1)")
     press(page, "Shift+Enter")
@@ -201,6 +211,48 @@ def test_an_endless_cell_and_a_dead_kernel_do_not_end_the_talk(begin, page):
     shown.last.locator(".cm-content").fill("pass")
     press(page, "PageDown", "Shift+R")
     expect(shown.last.locator(".jp-OutputArea")).to_contain_text("42")
+
+
+def test_a_run_stops_even_if_python_misses_the_interrupt(begin, page):
+    deaf = """import time
+try:
+    print("started", flush=True)
+    time.sleep(60)
+except KeyboardInterrupt:
+    pass"""
+    shown = begin("deaf.ipynb", [TALK[0], ("fragment", deaf), ("fragment", "6 * 7")])
+    press(page, "End", "Shift+R")
+    expect(shown.locator(".jp-OutputArea").first).to_contain_text("started")
+    press(page, "i")
+    expect(page.locator("#pdlib-status")).to_contain_text("Stopped")
+    expect(shown.last).not_to_contain_text("42")
+
+
+def test_a_slide_first_runs_what_a_fresh_kernel_lacks(begin, page):
+    cells = [*TALK[:3], ("fragment", "size += 1\nprint(size)")]
+    output = begin("fresh.ipynb", cells).locator(".jp-OutputArea")
+    press(page, "End")
+    for _ in "first kernel", "restarted":
+        for size in "7", "8":
+            press(page, "Shift+Enter")
+            expect(output).to_have_text(size)
+            expect(page.locator("#pdlib-status")).to_be_empty()
+        page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+
+
+def test_after_leaving_the_notebook_fits_its_panel(begin, page):
+    begin("leave.ipynb", TALK)
+    for width, height in SCREENS:
+        page.set_viewport_size({"width": width, "height": height})
+        settle(page)
+        press(page, "q")
+        settle(page)
+        panel, notebook = (
+            page.locator(it).bounding_box() for it in (".pdlib-talk", ".jp-Notebook")
+        )
+        for side, room in ("width", width), ("height", height):
+            assert 0.8 * panel[side] < notebook[side] <= panel[side] < room
+        page.get_by_text("Back to the slides").click()
 
 
 def test_next_opens_a_released_lesson_and_a_reload_keeps_the_place(begin, page, presenting_lab):

@@ -23,5 +23,5 @@ html_theme_options = {
 }
 html_static_path = ["static"]
 html_css_files = ["book.css", "player.css"]
-html_js_files = ["search.js", "wide.js", "player.js"]
+html_js_files = ["search.js", "drawer.js", "wide.js", "player.js"]
 html_copy_source = False

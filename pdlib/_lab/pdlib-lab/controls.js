@@ -1,7 +1,7 @@
 // The lecturer's keys, and the line at the foot of a slide.
 
 const HELP = `Space, →, Page Down: forward     Shift+Space, ←, Page Up: back     Home, End
-Shift+R: run the lesson     Shift+Enter: run this slide's code     I: interrupt
+Shift+R: run the lesson     Shift+Enter: run this slide's code     I: stop
 C: show a figure's code     1 to 9: open a poll's option     B: blank the screen
 F5: full screen     Q: leave the slides     ?: hide this`;
 const FORWARD = ["Space", "ArrowRight", "ArrowDown", "PageDown"];
@@ -69,7 +69,7 @@ export function present(app, Talk) {
   function runSlide() {
     const cell = editedCell();
     talk.showingCode ||= Boolean(cell);
-    talk.run(cell ? [cell] : talk.shown);
+    talk.runWithEarlier(cell ? [cell] : talk.shown);
   }
 
   function action(key) {
@@ -83,7 +83,7 @@ export function present(app, Talk) {
       Home: () => talk.goTo(0),
       End: () => talk.goTo(Infinity),
       "Shift+R": () => talk.run(talk.notebook.widgets),
-      I: () => talk.panel.sessionContext.session?.kernel?.interrupt(),
+      I: () => talk.stop(),
       C: () => (talk.showingCode = !talk.showingCode),
       F: () => (talk.showingFailure = !talk.showingFailure),
       "?": () => (help.hidden = !help.hidden),

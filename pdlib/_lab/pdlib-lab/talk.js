@@ -1,8 +1,8 @@
 // One notebook shown as slides: which cells are on screen, how large, and what is running.
 
-const WIDTH = 1280; // a slide is laid out for this screen, and then scaled to the real one
-const HEIGHT = 720;
-const TALLEST = 1200; // a taller slide scrolls, since shrinking it further would be unreadable
+const NARROWEST = 1020; // the width of a slide before it is scaled: a figure, and margins
+const SMALLEST = 0.6; // on a screen of 1280 × 720. A slide that is still too tall scrolls.
+const SCROLLING = ".cm-scroller, .jp-RenderedHTMLCommon, .jp-OutputArea-child, mjx-container";
 const MARKDOWN = "text/markdown";
 
 const isCode = (cell) => cell.model.type === "code";
@@ -21,6 +21,8 @@ export class Talk {
   showingFailure = false;
   showingCode = false;
   progress = "";
+  stopped = false; // by the lecturer
+  ran = new Set(); // the cells that this talk has run in the present kernel
   captions = new WeakMap(); // for a cell with words of its own, those words and their renderer
 
   constructor(panel, onChange) {
@@ -31,7 +33,11 @@ export class Talk {
     this.memory = `pdlib-step:${panel.context.path}`;
     this.step = this.steps[sessionStorage.getItem(this.memory)];
     new ResizeObserver(() => requestAnimationFrame(() => this.fit())).observe(this.page);
-    panel.sessionContext.statusChanged.connect(onChange);
+    panel.sessionContext.kernelChanged.connect(() => this.ran.clear());
+    panel.sessionContext.statusChanged.connect((_, status) => {
+      if (status.endsWith("starting")) this.ran.clear();
+      onChange();
+    });
     this.notebook.modelContentChanged.connect(onChange);
   }
 
@@ -64,7 +70,8 @@ export class Talk {
   }
 
   get status() {
-    if (this.progress) return `${this.progress} I interrupts.`;
+    if (this.progress) return this.stopped ? "Stopping…" : `${this.progress} I stops it.`;
+    if (this.stopped) return "Stopped. Shift+R runs the lesson.";
     if (this.showingFailure) return `This cell failed. Space returns to slide ${this.number}.`;
     if (this.failed) return "The run stopped at a cell that failed. F shows it.";
     return this.panel.sessionContext.session?.kernel?.status === "busy" ? "Running…" : "";
@@ -76,6 +83,7 @@ export class Talk {
     index = Math.max(0, Math.min(index, steps.length - 1));
     this.step = steps[index];
     this.showingFailure = false;
+    this.stopped &&= Boolean(this.progress);
     this.showingCode &&= this.number === number;
     sessionStorage.setItem(this.memory, index);
   }
@@ -124,34 +132,68 @@ export class Talk {
   // Give the notebook back as the file has it.
   leave() {
     for (const cell of this.notebook.widgets) cell.syncCollapse = true;
+    // JupyterLab has measured these while they covered the window.
+    const boxes = [];
+    for (let box = this.panel; box; box = box.parent) boxes.unshift(box);
+    for (const box of boxes) box.update();
   }
 
+  // Take the largest scale at which the slide fits.
   fit() {
-    const height = Math.min(Math.max(HEIGHT, this.page.offsetHeight), TALLEST);
-    const scale = Math.min(innerWidth / WIDTH, innerHeight / height);
-    this.notebook.node.style.setProperty("--pdlib-scale", scale);
+    const smallest = SMALLEST * Math.min(innerWidth / 1280, innerHeight / 720);
+    for (let width = NARROWEST; ; width += 20) {
+      const scale = innerWidth / width;
+      this.notebook.node.style.setProperty("--pdlib-scale", scale);
+      const parts = this.page.querySelectorAll(SCROLLING);
+      const cut = width < 1280 && [...parts].some((it) => it.scrollWidth > it.clientWidth + 1);
+      if (scale <= smallest || (!cut && this.page.offsetHeight * scale <= innerHeight)) return;
+    }
+  }
+
+  // Run `cells`, after those above them that this kernel has not run.
+  runWithEarlier(cells) {
+    const { widgets } = this.notebook;
+    const earlier = widgets.slice(0, Math.max(0, widgets.indexOf(cells.find(isCode))));
+    return this.run([...earlier.filter((cell) => !this.ran.has(cell)), ...cells]);
   }
 
   // One cell at a time, so that a failure leaves the saved pictures of the later slides in place.
   async run(cells) {
     if (this.progress) return;
-    const session = this.panel.sessionContext;
+    this.stopped = false;
     const code = cells.filter(isCode).filter((cell) => source(cell).trim());
     for (const [index, cell] of code.entries()) {
       this.progress = `Running cell ${index + 1} of ${code.length}…`;
       this.onChange();
-      await session.ready;
-      if (!session.session?.kernel) await session.startKernel();
-      const reply = await cell.constructor.execute(cell, session).catch(() => null);
-      if (cell === this.failed) this.failed = null;
-      const excused = reply && hasTag(cell, "raises-exception");
-      if (reply?.content.status !== "ok" && !excused) {
-        this.failed = cell;
-        this.showingFailure ||= !this.shown.includes(cell);
-        break;
-      }
+      if (!(await this.runOne(cell)) || this.stopped) break;
     }
     this.progress = "";
     this.onChange();
+  }
+
+  async runOne(cell) {
+    const session = this.panel.sessionContext;
+    await session.ready;
+    if (!session.session?.kernel) await session.startKernel();
+    if (this.stopped) return false;
+    const saved = cell.model.outputs.toJSON();
+    const reply = await cell.constructor.execute(cell, session).catch(() => null);
+    const ok = reply?.content.status === "ok";
+    if (this.stopped && !ok) {
+      cell.model.outputs.fromJSON(saved); // in place of the interrupt's traceback
+      return false;
+    }
+    this.ran.add(cell);
+    if (cell === this.failed) this.failed = null;
+    if (ok || (reply && hasTag(cell, "raises-exception"))) return true;
+    this.failed = cell;
+    this.showingFailure ||= !this.shown.includes(cell);
+    return false;
+  }
+
+  // An interrupt alone is lost if it falls between two cells.
+  stop() {
+    this.stopped = Boolean(this.progress);
+    this.panel.sessionContext.session?.kernel?.interrupt();
   }
 }

@@ -46,7 +46,24 @@ if (forSpeaker) {  // it opens later, and must catch up with the room
   addEventListener("live-explorer-ready", ask);
 }
 
+// The speaker's window outlives a link to the next deck. Its previews must follow the room there.
+addEventListener("message", ({data, source}) => {
+  if (forSpeaker && source === parent.opener && data.deck && data.deck !== location.pathname) {
+    location.replace(data.deck + location.search + data.hash);
+  } else if (String(data).includes('"heartbeat"')) {
+    const place = {deck: location.pathname, hash: location.hash};
+    for (let i = 0; i < source.length; i++) source[i].postMessage(place, "*");
+  }
+});
+addEventListener("click", event => {
+  const link = event.target.closest("a[href$='.slides.html']");
+  if (!forSpeaker || !link) return;
+  event.preventDefault();
+  channel.postMessage({next: link.href});
+});
+
 channel.onmessage = ({data}) => {
+  if (data.next) return forSpeaker || location.assign(data.next);
   if (data === "ask") return forSpeaker || Reveal.getSlides().forEach(share);
   const slide = Reveal.getSlides()[data.slide];
   options(slide).forEach((option, i) => { option.open = data.open[i]; });
