@@ -1,6 +1,10 @@
 """What the checker does for any exercise."""
 
+import functools
 import itertools
+import linecache
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -18,7 +22,8 @@ X, Y = np.arange(6.0).reshape(3, 2) ** 2, np.array([1.0, 4, 2])
 def written(source, **notebook):
     """Return the verdict on a cell that defines mean_squared_error."""
     notebook["np"] = np
-    exec(source, notebook)
+    linecache.cache["cell"] = 0, None, source.splitlines(True), "cell"
+    exec(compile(source, "cell", "exec"), notebook)
     return check(notebook["mean_squared_error"])
 
 
@@ -55,8 +60,8 @@ def test_right_values_pass_in_any_container(expected, answer):
 @pytest.mark.parametrize(
     ("expected", "answer", "phrase"),
     [
-        (2.0, 2.0 * (1 + 1.1e-5), "If you rounded"),
-        (3**0.5, 1.73, "If you rounded"),
+        (2.0, 2.0 * (1 + 1.1e-5), "should be 2, not 2.00002."),
+        (3**0.5, 1.73, "should be 1.73205, not 1.73."),
         (10**7, 10**7 + 1, "10000000, not 10000001"),
         (2.0, "2.0", "is text"),
         (2.0, 2 + 1j, "complex"),
@@ -79,6 +84,7 @@ def test_right_values_pass_in_any_container(expected, answer):
 def test_a_difference_is_put_plainly(expected, answer, phrase):
     verdict = against(expected, answer)
     assert verdict.status == "wrong" and phrase in verdict.feedback
+    assert "round" not in verdict.feedback
 
 
 def test_a_mistake_is_named_only_if_it_alone_explains_every_trial():
@@ -99,7 +105,15 @@ def test_the_verdict_is_printed_once_and_can_be_asserted_on(capsys):
 
 
 @pytest.mark.parametrize(
-    "lines", [["# 1. Subtract.", "..."], ['"""Doc."""'], ["misses = ...", "return ..."], ["pass"]]
+    "lines",
+    [
+        ["# 1. Subtract.", "..."],
+        ['"""Doc."""'],
+        ["residuals = ...", "return ..."],
+        ["error = ...", "return error"],
+        ["pass"],
+        ["return"],
+    ],
 )
 def test_a_stub_is_not_attempted(lines, capsys):
     assert body(*lines).status == "not attempted"
@@ -110,9 +124,10 @@ def test_a_stub_is_not_attempted(lines, capsys):
 @pytest.mark.parametrize(
     ("lines", "phrase"),
     [
-        (["misses = ...", "return np.mean(misses**2)"], "Line 2 still has a ..."),
-        (["misses = p - y", "return np.mean(...)"], "Line 3 still has a ..."),
-        (["misses = p - y", "..."], "`return` missing"),
+        (["residuals = ...", "return np.mean(residuals**2)"], "Line 2 still has a ..."),
+        (["residuals = p - y", "return np.mean(...)"], "Line 3 still has a ..."),
+        (["residuals = p - y", "..."], "`return` missing"),
+        (["return p"], "expected one number"),
         (["return p[..., 0] - y[..., len(y) - 1]"], "should be"),
     ],
 )
@@ -126,18 +141,59 @@ def test_an_exception_anywhere_is_an_error_at_the_students_line(line):
     assert verdict.status == "error" and "failed at line 2" in verdict.feedback
 
 
-@pytest.mark.parametrize("thing", [Ridge(), (1, 2), 3, Ridge().predict, Y])
-def test_whatever_is_borrowed_from_the_notebook_is_named(thing):
-    assert (
-        "notebook's `thing`, which"
-        in body("return [1 for _ in p if thing is p]", thing=thing).feedback
-    )
+def test_a_blank_is_named_beside_the_values_and_spoils_no_right_answer():
+    assert "should be" in body("spare = ...", "return 1").feedback
+    assert body("spare = ...", "return np.mean((y - p) ** 2)")
 
 
-def test_a_helper_is_named_only_for_the_data_that_it_reads():
-    source = "def helper(p): return p - {}\ndef mean_squared_error(p, y): return helper(p).sum()"
-    assert "`m`, through `helper`" in written(source.format("m"), m=3).feedback
-    assert "notebook's" not in written(source.format("np.pi")).feedback
+def test_a_stub_is_found_among_its_namesakes_and_under_a_decorator():
+    stub, wrong = (f"def mean_squared_error(p, y): {line}\n" for line in ("...", "return 1"))
+    assert written(wrong + stub).status == "not attempted"
+    assert written(stub + wrong).status == "wrong"
+    wrap = "wrap = lambda f: functools.wraps(f)(lambda *a: f(*a))\n@wrap\n"
+    assert written(wrap + stub, functools=functools).status == "not attempted"
+
+
+@pytest.mark.parametrize(
+    ("line", "reply"),
+    [
+        ("return np.mean((y - p) ** 2)", "✓"),
+        ("...", "It returns nothing"),
+        ("return 1 / 0", "failed at line 1.\n  ZeroDivisionError"),
+    ],
+)
+def test_a_function_with_no_source_is_judged_by_what_it_does(line, reply):
+    names = {"np": np}
+    exec(compile(f"def mean_squared_error(p, y): {line}", "<nowhere>", "exec"), names)
+    for function in names["mean_squared_error"], functools.partial(names["mean_squared_error"]):
+        assert reply.split("\n")[-1] in str(check(function, "mean_squared_error"))
+    assert reply in str(check(names["mean_squared_error"]))
+
+
+def test_ipython_cells_give_their_source():
+    cells = [
+        "from pdlib.classroom import Exercise, check, solution",
+        "%precision 3\ndef scale(train, new):\n    ...\ncheck(scale)",
+        "def scale(train, new):\n    low = ...\n    return new - low\ncheck(scale)",
+        "import math, os\ndef root(x):\n    return math.sqrt(x)",
+        "solution(Exercise(root, '', lambda _: (2,)))",
+    ]
+    program = f"import IPython; list(map(IPython.InteractiveShell.instance().run_cell, {cells}))"
+    printed = subprocess.check_output([sys.executable, "-Xutf8", "-c", program], encoding="utf-8")
+    assert "not attempted yet" in printed and "Line 2 still has a ..." in printed
+    assert "import math\n\n\ndef root(x):" in printed
+
+
+def test_a_solution_begins_with_the_imports_that_it_uses(capsys):
+    def model(x: pd.Series) -> Pipeline:
+        return make_pipeline(Ridge(np.mean(x)))
+
+    solution(Exercise(model, "", lambda _: (Y,)))
+    assert capsys.readouterr().out.split("\n\n\ndef model(x):")[0].splitlines() == [
+        "import numpy as np",
+        "from sklearn.linear_model import Ridge",
+        "from sklearn.pipeline import make_pipeline",
+    ]
 
 
 def test_a_solution_is_printed_without_its_annotations(capsys):

@@ -1,27 +1,52 @@
 """The exercises accept right answers, wait for missing ones, and explain wrong ones."""
 
 import inspect
+import linecache
 import os
 import re
+from functools import partial
+from pathlib import Path
 
+import nbformat
 import numpy as np
 import pytest
-from lessons import LESSONS, tagged
+from lessons import LESSONS
 from scipy.optimize import brentq
 from scipy.spatial.distance import cdist
-from sklearn.linear_model import LinearRegression
-from sklearn.model_selection import KFold, cross_val_score
-from wrong_answers import WRONG, expansion
+from sklearn.linear_model import LinearRegression, Ridge
+from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
+from sklearn.preprocessing import MinMaxScaler
+from wrong_answers import (
+    MSE,
+    UNFORESEEN,
+    WRONG,
+    car_alpha,
+    car_degree,
+    curve,
+    expansion,
+    fitted,
+    scaled_kernel,
+    scaled_late,
+    setting,
+    wild_degree,
+)
 
-from pdlib import KernelRidge, PolynomialRegression, RBFRegression, polynomial_features
-from pdlib.classroom import check, hint, solution
+from pdlib import KernelRidge, PolynomialRegression, RBFRegression, polynomial_features, sweep
+from pdlib._cells import checks_in, tags_of
+from pdlib.classroom import check, exercises, hint, solution
+from pdlib.classroom.checking import solution_text
 from pdlib.classroom.exercises import EXERCISES
 from pdlib.classroom.verdicts import assess
 
-STUBS = {
-    re.match(r"def (\w+)", cell.source)[1]: (lesson, cell)
-    for lesson in LESSONS
-    for cell in tagged(lesson, "exercise")
+RELEASED = Path(__file__).with_name("released")
+EDITIONS = {
+    "today": LESSONS,
+    **{
+        edition: {
+            path.name: nbformat.read(path, 4) for path in (RELEASED / edition).glob("*.ipynb")
+        }
+        for edition in ("0.1.0", "0.2.0")
+    },
 }
 each_exercise = pytest.mark.parametrize("name", EXERCISES)
 
@@ -36,51 +61,89 @@ def verdict(function):
 
 def seeds(name):
     """Return the seed of `check`, and fresh ones unless the exercise has one fixed input."""
-    return range(int(os.environ.get("SEEDS", "4")) if EXERCISES[name].trials > 1 else 1)
+    usual = 1 if name.startswith("best_") else 4  # these slow searches keep their rows and folds
+    return range(int(os.environ.get("SEEDS", usual)) if EXERCISES[name].trials > 1 else 1)
 
 
 def centered_distances(X):
     return np.sqrt(np.maximum(0, expansion(X - X.mean(axis=0), X - X.mean(axis=0))))
 
 
-def names_at_the_top(lesson):
+def stubs(notebook):
+    cells = [cell for cell in notebook.cells if "exercise" in tags_of(cell)]
+    return [(name, cell) for cell in cells for name in checks_in(cell)]
+
+
+def places(name):
+    """Yield the exercise's cell, and all the code cells of its lesson, in each edition."""
+    for edition in EDITIONS.values():
+        for notebook in edition.values():
+            if stub := dict(stubs(notebook)).get(name):
+                yield stub, [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def names_at_the_top(cells):
     """Return what a student has imported by the time of any exercise."""
-    names, first = {}, next(cell for cell in LESSONS[lesson].cells if cell.cell_type == "code")
-    exec(first.source.split("setup_notebook()\n")[0].removesuffix("setup_notebook()"), names)
+    names = {}
+    exec(cells[0].source.split("setup_notebook()\n")[0].removesuffix("setup_notebook()"), names)
     return names
 
 
-def test_the_notebooks_hold_every_exercise():
-    assert list(STUBS) == list(EXERCISES)
+def test_each_lesson_holds_the_exercises_of_its_module_in_any_order():
+    lessons = [notebook for name, notebook in LESSONS.items() if name[0].isdigit()]
+    for notebook, module in zip(lessons, exercises.LESSONS, strict=True):
+        held = [name for name, _ in stubs(notebook)]
+        assert sorted(held) == sorted(each.name for each in module.EXERCISES)
 
 
 @each_exercise
-def test_a_stub_is_not_attempted_and_nothing_else_uses_its_name(name, capsys):
-    lesson, stub = STUBS[name]
-    names = names_at_the_top(lesson)
-    assert name not in names
-    exec(stub.source, names)
-    assert f"{name}: not attempted yet" in capsys.readouterr().out
-    theirs, ours = (inspect.signature(each) for each in (names[name], EXERCISES[name].solution))
-    assert list(theirs.parameters) == list(ours.parameters)
-    others = [cell for cell in LESSONS[lesson].cells if cell.cell_type == "code" and cell != stub]
-    assert not any(re.search(rf"\b{name}( =|\()", cell.source) for cell in others)
+def test_a_stub_is_not_attempted_and_nothing_else_uses_its_name(name, capsys, monkeypatch):
+    for stub, cells in places(name):
+        names = names_at_the_top(cells)
+        assert name not in names
+        monkeypatch.setitem(
+            linecache.cache, "cell", (0, None, stub.source.splitlines(True), "cell")
+        )
+        exec(compile(stub.source, "cell", "exec"), names)
+        assert f"{name}: not attempted yet" in capsys.readouterr().out
+        theirs, ours = (inspect.signature(each) for each in (names[name], EXERCISES[name].solution))
+        assert list(theirs.parameters) == list(ours.parameters)
+        others = [cell for cell in cells if cell != stub]
+        assert not any(re.search(rf"\b{name}( =|\()", cell.source) for cell in others)
 
 
 @each_exercise
-def test_the_printed_solution_passes_when_pasted_into_its_lesson(name, capsys):
+def test_the_printed_solution_runs_alone_and_changes_no_name_of_its_lesson(name, capsys):
     solution(name)
-    names = names_at_the_top(STUBS[name][0])
-    exec(capsys.readouterr().out, names)
-    assert verdict(names[name]).startswith(f"✓ {name}: correct")
-    hint(names[name])
-    assert len(capsys.readouterr().out) > 40
+    pasted = {}
+    exec(capsys.readouterr().out, pasted)
+    assert verdict(pasted[name]).startswith(f"✓ {name}: correct")
+    for _, cells in places(name):
+        names = names_at_the_top(cells)
+        assert not [each for each in pasted.keys() & names if pasted[each] is not names[each]]
+
+
+@each_exercise
+def test_the_help_stands_alone(name, capsys):
+    hint(name)
+    text = capsys.readouterr().out
+    assert len(text) > 40
+    text += " ".join([solution_text(EXERCISES[name]), *EXERCISES[name].mistakes])
+    leaning = r"above[,.]|sweep|cv_error|with_care|explorer|figure|the lesson|\bmiss(es|ed)?\b"
+    assert not re.findall(leaning, text.lower())
+
+
+@each_exercise
+def test_on_any_seed_no_whole_number_argument_can_be_ignored(name):
+    for seed in seeds(name):
+        for values in zip(*EXERCISES[name].cases(seed), strict=True):
+            assert not isinstance(values[0], int) or len(set(values)) > 1, seed
 
 
 @each_exercise
 def test_on_any_seed_the_solution_passes_and_each_listed_mistake_is_named(name):
     exercise = EXERCISES[name]
-    assert len(exercise.mistakes) + len(WRONG.get(name, {})) >= 2
+    assert len(exercise.mistakes) + len([*WRONG.get(name, {}), *UNFORESEEN.get(name, [])]) >= 2
     for seed in seeds(name):
         assert assess(exercise, exercise.solution, seed), seed
         for message, mistake in exercise.mistakes.items():
@@ -93,6 +156,25 @@ def test_other_wrong_answers_get_the_right_reply(name):
         for phrase, function in WRONG[name].items():
             text = reply(name, function, seed)
             assert text.startswith("✗") and phrase in text, seed
+
+
+@pytest.mark.parametrize("name", UNFORESEEN)
+def test_an_unforeseen_mistake_gets_the_two_values_and_no_reason(name):
+    values = r"[^.]*(\.\d[^.]*)* should [^,]*, not [-+\de.]+\.( The degree was \d\.)?"
+    for seed in seeds(name):
+        for number, function in enumerate(UNFORESEEN[name]):
+            found = assess(EXERCISES[name], function, seed)
+            assert found.status == "wrong" and re.fullmatch(values, found.feedback), (seed, number)
+
+
+def test_a_scaler_after_the_features_is_right_or_is_told_why_not():
+    # How many digits the solver keeps depends on the version of scikit-learn.
+    text = reply("fit_mileage_curve", lambda cars, degree: fitted(scaled_late(degree), cars))
+    assert text.startswith("✓") or "Put a scaler first" in text
+
+
+def test_a_cubic_does_worse_than_any_frugal_model():
+    assert error_of("frugal_model", PolynomialRegression(3)) > 0.164
 
 
 def v_error(x, y, c):
@@ -114,7 +196,7 @@ def test_the_comfort_point_is_right_within_half_a_degree(step, offset, passes):
 
 def error_of(name, model):
     X, y, folds = EXERCISES[name].cases()[0]
-    return -cross_val_score(model, X, y, cv=folds, scoring="neg_mean_squared_error").mean()
+    return -cross_val_score(model, X, y, cv=folds, scoring=MSE).mean()
 
 
 @pytest.mark.parametrize(
@@ -149,6 +231,10 @@ def test_95_percent_is_the_edge_for_a_pair():
     assert reply("better_pair", lambda *_: scores[below]).startswith("✗")
 
 
+def alpha_by_sweep(X, y, alphas, folds):
+    return sweep(curve(3, solver=Ridge), "ridge__alpha", alphas, X, y, folds)["validation"].idxmin()
+
+
 def with_sklearn(x, y):
     model = LinearRegression().fit(x[:, None], y)
     return [model.intercept_, model.coef_]
@@ -162,6 +248,20 @@ def with_sklearn(x, y):
         ("pairwise_squares", lambda X, Z: cdist(X, Z) ** 2),
         ("cubic_features", lambda x: -np.vander(x, 4) * np.sqrt([1, 3, 3, 1])),
         ("taming_penalty", lambda *_: 3e-5),
+        ("first_wild_degree", wild_degree),
+        ("fit_mileage_curve", lambda cars, degree: fitted(curve(degree, MinMaxScaler), cars)),
+        ("best_car_degree", partial(car_degree, model=PolynomialRegression)),
+        ("best_car_degree", partial(car_degree, model=scaled_late)),
+        ("best_car_degree", partial(car_degree, model=lambda degree: curve(degree)[1:])),
+        ("best_setting", lambda degrees, penalties, *a: setting(degrees, penalties[::-1], *a)),
+        ("best_car_alpha", partial(car_alpha, model=curve(3, solver=Ridge, include_bias=False))),
+        ("best_car_alpha", alpha_by_sweep),
+        (
+            "car_kernel",
+            lambda *_: GridSearchCV(
+                scaled_kernel(gamma=0.03, alpha=0.01), {"kernelridge__kernel": ["rbf"]}
+            ),
+        ),
         ("least_squares", with_sklearn),
         ("least_squares", lambda x, y: np.polyfit(x, y[:, None], 1)[::-1]),
         ("mean_squared_error", lambda p, y: (p - y)[None] @ (p - y)[:, None] / len(y)),
@@ -177,7 +277,8 @@ def with_sklearn(x, y):
     ],
 )
 def test_any_correct_method_passes(name, function):
-    assert reply(name, function).startswith("✓")
+    for seed in seeds(name):
+        assert reply(name, function, seed).startswith("✓"), seed
 
 
 @each_exercise
@@ -198,8 +299,6 @@ def test_an_exception_shows_the_students_own_line():
 @pytest.mark.parametrize(
     ("name", "function", "words"),
     [
-        ("fit_mileage", lambda cars: cars["weight", "year"], "use a list"),
-        ("lucky_seed", lambda X, y: X[25], "Nothing has that label"),
         ("loss_gradient", lambda F, y, theta: F @ y, "shapes of two arrays"),
         ("better_pair", lambda m, X, y, _: cross_val_score(m, X[:9] * np.nan, y[:9], cv=2), "NaN"),
     ],
@@ -214,13 +313,7 @@ def test_a_missing_return_and_changed_arguments_are_named():
         new - train.min()
 
     assert "`return` missing" in verdict(scale)
-    assert "Keep its arguments" in reply("scale", lambda only: only)
-
-
-def test_reading_the_notebooks_data_by_mistake_is_named():
-    notebook = {"targets": np.zeros(502), "np": np}
-    exec("def mean_squared_error(p, y): return np.mean((p - targets) ** 2)", notebook)
-    assert "uses the notebook's `targets`" in verdict(notebook["mean_squared_error"])
+    assert "The call scale(train, new) failed" in reply("scale", lambda only: only)
 
 
 def test_misuse_of_check_is_explained():

@@ -23,8 +23,9 @@ class Exercise:
     Attributes
     ----------
     solution
-        The worked solution. Its source, comments included, is what `solution()` prints. It may
-        return numbers, text, a scikit-learn model, or a tuple, list, set or dict of those.
+        The worked solution. Its source, comments included, is what `solution()` prints, after
+        the import lines that it needs from its file or cell. It may return numbers, text, a
+        scikit-learn model, or a tuple, list, set or dict of those.
     hint
         What `hint()` prints.
     inputs
@@ -118,7 +119,7 @@ def numbers(answer: Any) -> Any:
     """Return a student's answer as an array of finite floats."""
     array = _floats(answer)
     if not np.isfinite(array).all():
-        raise Wrong("The answer holds NaN or infinity. Look for 0 / 0, or a negative under a root.")
+        raise Wrong("The answer holds NaN or infinity.")
     return array
 
 
@@ -195,9 +196,7 @@ def _compare_arrays(got: np.ndarray, expected: np.ndarray, where: str) -> None:
         where = f"entry {list(map(int, at))} of {where}" if at else where
         digits = 6 if rounding > 1e-9 or got[at] % 1 else 15
         values = f"{expected[at]:.{digits}g}, not {got[at]:.{digits}g}"
-        close = rounding > 1e-9 and np.allclose(got, expected, 5e-3)
-        advice = " That is close. If you rounded a number, keep all its digits." if close else ""
-        raise Wrong(f"On a test input, {where} should be {values}.{advice}")
+        raise Wrong(f"On a test input, {where} should be {values}.")
 
 
 def _compare_dicts(answer: Any, expected: Mapping[Any, Any], where: str) -> None:

@@ -1,9 +1,10 @@
 """Run a student's function on an exercise's trials, and reach a verdict."""
 
+import inspect
 import re
 from collections.abc import Iterator, KeysView, Set, ValuesView
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Literal
 
@@ -83,16 +84,12 @@ def _explains(exercise: Exercise, mistake: Answer, results: list[Any], cases: li
 
 
 def _explain(error: BaseException) -> str:
-    """Return an exception's message, kept short, and in plain words if it is a usual one."""
+    """Return an exception's message, kept short, and NumPy's about shapes in plain words too."""
     lines = f"{type(error).__name__}: {error}".removesuffix(": ").splitlines()
     if len(lines) > 6:  # a failed search quotes a traceback, whose last error is the cause
         starts = [i for i, line in enumerate(lines) if re.match(r"[\w.]+Error: ", line)]
         lines = lines[max(starts, default=0) :][:3]
-    if isinstance(error, KeyError) and error.args and isinstance(error.args[0], tuple):
-        lines.append('To select several columns of a table, use a list: table[["a", "b"]].')
-    elif isinstance(error, KeyError):
-        lines.append("Nothing has that label. table[name] is a column, table.loc[label] a row.")
-    elif re.search("matmul|broadcast|not aligned", lines[0]):
+    if isinstance(error, ValueError) and re.search("matmul|broadcast|not aligned", lines[0]):
         lines.append("The shapes of two arrays do not fit together. Print each one's .shape.")
     return "\n  ".join(lines)
 
@@ -106,7 +103,7 @@ def _assess(exercise: Exercise, function: Answer, cases: list[Case]) -> Verdict:
                 raise Wrong("It returns nothing. Is `return` missing, or never reached?")
             remark = _judge(exercise, result, case)
     except Wrong as wrong:
-        listed = exercise.mistakes if results and inspection.has_return(function) else {}
+        listed = exercise.mistakes if results else {}
         made = [text for text in listed if _explains(exercise, listed[text], results, cases)]
         if len(made) == 1:
             return Verdict(name, "wrong", made[0], mistake=made[0])
@@ -117,8 +114,8 @@ def _assess(exercise: Exercise, function: Answer, cases: list[Case]) -> Verdict:
         message = _explain(error)
         if results:
             return Verdict(name, "error", f"What it returns could not be checked.\n  {message}")
-        uncalled = "Your function could not be called. Keep its arguments as given."
-        place = inspection.failure(function, error) or uncalled
+        call = f"{name}({', '.join(inspect.signature(exercise.solution).parameters)})"
+        place = inspection.failure(function, error) or f"The call {call} failed."
         return Verdict(name, "error", f"{place}\n  {message}")
     return Verdict(name, "correct", remark or "")
 
@@ -128,10 +125,7 @@ def assess(exercise: Exercise, function: Answer, seed: int = 0) -> Verdict:
     if inspection.is_stub(function):
         return Verdict(exercise.name, "not attempted", "Replace the ... with your code.")
     verdict = _assess(exercise, function, exercise.cases(seed))
-    if verdict or verdict.status == "not attempted":
-        return verdict
-    if line := inspection.first_blank(function):
+    if verdict.status in ("wrong", "error") and (line := inspection.first_blank(function)):
         blank = f"Line {line} still has a ... in it. Replace that with your code."
-        return Verdict(exercise.name, "wrong", blank)
-    notes = inspection.borrowed(function)
-    return replace(verdict, feedback="\n  ".join([verdict.feedback, *notes]))
+        return Verdict(exercise.name, "wrong", f"{blank}\n  {verdict.feedback}")
+    return verdict

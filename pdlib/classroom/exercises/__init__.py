@@ -10,7 +10,7 @@ from pdlib.classroom.exercises import (
     regularization,
 )
 
-_LESSONS = (
+LESSONS = (
     peak_demand,
     polynomials,
     cross_validation,
@@ -19,4 +19,4 @@ _LESSONS = (
     kernels,
     classification,
 )
-EXERCISES = {each.name: each for lesson in _LESSONS for each in lesson.EXERCISES}
+EXERCISES = {each.name: each for lesson in LESSONS for each in lesson.EXERCISES}

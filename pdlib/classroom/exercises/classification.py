@@ -33,12 +33,13 @@ def from_svc(C: float, gamma: float) -> tuple[float, float]:
 
 
 def better_pair(line: Any, inputs: Any, y: Any, folds: Any) -> list[str]:
-    # Greedy: take the best single input, then its best partner. That is 59 tries, not 435.
-    def accuracy(columns: Any) -> float:
-        return cross_val_score(line, inputs[columns].to_numpy(), y, cv=folds).mean()
-
-    best = max(inputs.columns, key=lambda name: accuracy([name]))
-    return max(([best, name] for name in inputs.columns if name != best), key=accuracy)
+    # Keep one good input, and try each partner for it. That is 29 tries, and all pairs are 435.
+    pairs, accuracies = [], []
+    for name in inputs.columns.drop("worst area"):
+        pair = ["worst area", name]
+        pairs.append(pair)
+        accuracies.append(cross_val_score(line, inputs[pair], y, cv=folds).mean())
+    return pairs[np.argmax(accuracies)]
 
 
 def boundary_distances(theta: Vector, b: float, X: Matrix) -> Vector:
@@ -74,13 +75,13 @@ def _tumors(_: object) -> tuple[Any, ...]:
 
 def _judge_pair(answer: Any, line: Any, inputs: Any, y: Any, folds: Any) -> str:
     names = list(map(str, np.ravel(np.array(answer, object))))
-    if len(names) != 2:
-        raise Wrong('Return two column names, such as ["mean area", "mean texture"].')
+    if len(names) != 2 or names[0] == names[1]:
+        raise Wrong('Return two different names, such as ["mean area", "mean texture"].')
     if unknown := set(names) - set(inputs.columns):
         raise Wrong(f"No input is named {min(unknown)!r}. See inputs.columns.")
     accuracy = cross_val_score(line, inputs[names].to_numpy(), y, cv=folds).mean()
     if accuracy < 0.95:
-        raise Wrong(f"That pair scores {accuracy:.1%}. Try inputs that measure different things.")
+        raise Wrong(f"That pair scores {accuracy:.2%}, below 95%.")
     return f"That pair scores {accuracy:.1%}: optimistic, since you chose it on these folds."
 
 
@@ -101,10 +102,7 @@ def _rare_tumors(_: object) -> tuple[Any, ...]:
 def _judge_rare(answer: Any, X: Any, y: Any, folds: Any) -> str:
     score = mean_score(answer, SVC, X, y, folds, "balanced_accuracy")
     if score < 0.9:
-        raise Wrong(
-            f"Its balanced accuracy is {score:.4f}, below 0.9. Check the scaling and the class "
-            "weights, and try another kernel."
-        )
+        raise Wrong(f"Its balanced accuracy is {score:.4f}, below 0.9.")
     return f"Its balanced accuracy is {score:.3f}."
 
 
@@ -167,15 +165,15 @@ EXERCISES = [
     ),
     Exercise(
         better_pair,
-        "cross_val_score(line, inputs[names], y, cv=folds).mean() scores one pair. Trying all 435 "
-        "takes a while: find the best single input first, then its best partner.",
+        "cross_val_score(line, inputs[pair], y, cv=folds).mean() scores one pair. Trying all 435 "
+        'takes a while, so keep "worst area", and try each other name as its partner.',
         _tumors,
         judge=_judge_pair,
         trials=1,
     ),
     Exercise(
         from_svc,
-        "Solve the first two rows of the table for λ and σ. The second needs a square root.",
+        "C = 1 / (2λ), and gamma = 1 / (2σ²). Solve them for λ and σ. The second needs a root.",
         lambda rng: tuple(rng.uniform(0.1, 0.4, 2)),
         {
             "λ = 1/C belongs to texts that write λ/2.": lambda C, g: from_svc(C / 2, g),
@@ -200,7 +198,7 @@ EXERCISES = [
     ),
     Exercise(
         rare_class_model,
-        'Start from the pipeline named weighted. Then try kernel="linear" in its SVC.',
+        'Chain a StandardScaler and SVC(class_weight="balanced"). Then try kernel="linear" too.',
         _rare_tumors,
         judge=_judge_rare,
         trials=1,

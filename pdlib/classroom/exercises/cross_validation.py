@@ -1,29 +1,42 @@
 """The exercises of lesson 3."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 from sklearn.linear_model import LinearRegression
-from sklearn.model_selection import KFold, ShuffleSplit, validation_curve
+from sklearn.model_selection import ShuffleSplit, cross_val_score
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler, minmax_scale
 
+from pdlib import PolynomialRegression, load_cars
 from pdlib._checks import Matrix, Vector
 from pdlib.classroom.exercise import Exercise, Wrong, one_number
-from pdlib.classroom.exercises.common import regression, some_cars, some_workdays, workdays
-from pdlib.models import PolynomialRegression
-from pdlib.validation import Rows, sweep
+from pdlib.classroom.exercises.common import (
+    regression,
+    some_workdays,
+    three_folds,
+    validation_error,
+    workdays,
+)
+from pdlib.validation import Rows
 
 
 def holdout_error(degree: int, X: Matrix, y: Vector, train: Rows, held: Rows) -> float:
-    model = PolynomialRegression(degree).fit(X[train], y[train])  # it never sees `held`
-    return float(np.mean((model.predict(X[held]) - y[held]) ** 2))
+    model = PolynomialRegression(degree=degree)
+    model.fit(X[train], y[train])  # it never sees the held rows
+    residuals = y[held] - model.predict(X[held])
+    return float(np.mean(residuals**2))
 
 
 def lucky_seed(X: Any, y: Any) -> int | None:
     for seed in range(100):
-        split = ShuffleSplit(1, test_size=0.3, random_state=seed)
-        errors = sweep(PolynomialRegression(), "degree", [4, 25], X, y, cv=split)["validation"]
+        split = ShuffleSplit(n_splits=1, test_size=0.3, random_state=seed)
+        errors = {}
+        for degree in [4, 25]:
+            model = PolynomialRegression(degree=degree)
+            scores = cross_val_score(model, X, y, cv=split, scoring="neg_mean_squared_error")
+            errors[degree] = -scores.mean()  # a score is minus an error
         if errors[25] < errors[4]:
             return seed
     return None
@@ -31,20 +44,26 @@ def lucky_seed(X: Any, y: Any) -> int | None:
 
 def kfold_indices(m: int, k: int) -> list[tuple[Rows, Rows]]:
     rows = np.arange(m)
+    pairs = []
     # array_split spreads the remainder, so no row is lost when k does not divide m.
-    return [(np.setdiff1d(rows, held), held) for held in np.array_split(rows, k)]
+    for held in np.array_split(rows, k):
+        train = np.setdiff1d(rows, held)  # all the other rows
+        pairs.append((train, held))
+    return pairs
 
 
 def loo_predictions(features: Matrix, y: Vector) -> Vector:
     hat = features @ np.linalg.solve(features.T @ features, features.T)
     residuals = y - hat @ y
-    # Left out, example i is missed by r / (1 - h). Its prediction is its target less that miss.
-    return y - residuals / (1 - np.diag(hat))
+    left_out = residuals / (1 - np.diag(hat))  # each example's residual when it is left out
+    return y - left_out  # a residual is y - prediction, so a prediction is y - residual
 
 
 def bias_and_variance(predictions: Vector, true_value: float) -> tuple[float, float]:
     middle = predictions.mean()
-    return (middle - true_value) ** 2, np.mean((predictions - middle) ** 2)
+    bias = middle - true_value
+    variance = np.mean((predictions - middle) ** 2)
+    return bias**2, variance
 
 
 def simplest_degree(errors: Vector, margin: float) -> int | None:
@@ -56,42 +75,61 @@ def simplest_degree(errors: Vector, margin: float) -> int | None:
 
 
 def best_car_degree(cars: Any, folds: Any) -> int:
+    X, y = cars[["weight", "year"]], cars["mpg"]
     degrees = [1, 2, 3, 4, 5]
-    model = make_pipeline(StandardScaler(), PolynomialFeatures(), LinearRegression())
-    _, scores = validation_curve(
-        model,
-        cars[["weight", "year"]],
-        cars["mpg"],
-        cv=folds,
-        scoring="neg_mean_squared_error",
-        param_name="polynomialfeatures__degree",
-        param_range=degrees,
-    )
-    errors = -scores.mean(axis=1)  # one for each degree
-    return degrees[errors.argmin()]
+    errors = []
+    for degree in degrees:
+        features = PolynomialFeatures(degree=degree)
+        model = make_pipeline(StandardScaler(), features, LinearRegression())
+        scores = cross_val_score(model, X, y, cv=folds, scoring="neg_mean_squared_error")
+        errors.append(-scores.mean())  # a score is minus an error
+    return degrees[np.argmin(errors)]  # argmin is the position of the lowest error
 
 
-def _a_split(rng: np.random.Generator) -> tuple[Any, ...]:
+def _a_split(degree: int, rng: np.random.Generator) -> tuple[Any, ...]:
     x, y = some_workdays(rng)
-    return int(rng.integers(2, 6)), x[:, None], y, *np.split(rng.permutation(len(y)), [140])
+    return degree, x[:, None], y, *np.split(rng.permutation(len(y)), [140])
 
 
 def _judge_seed(answer: Any, X: Any, y: Any) -> str:
     seed = one_number(answer)
     if seed not in range(100):
-        raise Wrong(f"Return a seed that the explorer can show, from 0 to 99, not {seed:g}.")
+        raise Wrong(f"Return a seed from 0 to 99, not {seed:g}.")
     split = ShuffleSplit(1, test_size=0.3, random_state=int(seed))
-    low, high = sweep(PolynomialRegression(), "degree", [4, 25], X, y, split)["validation"]
-    scores = f"With seed {seed:.0f}, degree 25 scores {high:.3g} and degree 4 scores {low:.3g}."
+    low, high = (
+        validation_error(PolynomialRegression(degree), PolynomialRegression, X, y, split)
+        for degree in (4, 25)
+    )
+    errors = (
+        f"With seed {seed:.0f}, degree 25 has an error of {high:.4g}, and degree 4 of {low:.4g}."
+    )
     if high >= low:
-        raise Wrong(f"{scores} Those are its validation errors. Try other seeds.")
+        raise Wrong(f"{errors} Degree 25 should have the lower one.")
     hottest = X.to_numpy()[next(split.split(X))[1]].max()
-    return f"{scores} It validates nothing above {hottest} °C, so it misses the wild end."
+    return (
+        f"{errors} It validates no day over {hottest} °C, and the hottest has {X.max().item()} °C."
+    )
 
 
-def _uneven(rng: np.random.Generator) -> tuple[int, int]:
-    k = int(rng.integers(3, 8))
+def _uneven(k: int, rng: np.random.Generator) -> tuple[int, int]:
     return k * int(rng.integers(4, 9)) + int(rng.integers(2, k)), k
+
+
+def _flaw(pairs: list[tuple[list[int], list[int]]], m: int) -> str | None:
+    """Describe the first way in which `pairs` are not folds of `m` rows."""
+    for train, held in pairs:
+        if both := set(train) & set(held):
+            return f"row {min(both)} is in both train and held of one pair"
+    validated = [row for _, held in pairs for row in held]
+    for row in range(m):
+        if (times := validated.count(row)) != 1:
+            return f"row {row} should be held out once, not {times} times"
+    for train, held in pairs:
+        if sorted(train + held) != list(range(m)):
+            row = next(row for row in range(m) if (train + held).count(row) != 1)
+            return f"a train should hold row {row} once, not {train.count(row)} times"
+    sizes = [len(held) for _, held in pairs]
+    return f"the folds' sizes {sizes} differ by more than 1" if np.ptp(sizes) > 1 else None
 
 
 def _judge_folds(answer: Any, m: int, k: int) -> None:
@@ -104,19 +142,10 @@ def _judge_folds(answer: Any, m: int, k: int) -> None:
         ) from None
     if len(pairs) != k:
         raise Wrong(f"With k = {k} there should be {k} pairs, not {len(pairs)}.")
-    if any(set(train) & set(held) for train, held in pairs):
-        raise Wrong("A row is in both train and held, so the model would see its answer.")
-    if all(len(train) < len(held) for train, held in pairs):
-        raise Wrong("The parts are swapped: train, the larger, comes first.")
-    validated = sorted(row for _, held in pairs for row in held)
-    if len(validated) > len(set(validated)):
-        raise Wrong("A row is held out twice. Divide the rows once, not anew for each fold.")
-    if validated != list(range(m)):
-        raise Wrong(f"With m = {m} and k = {k}, some rows are never held out. Mind the remainder.")
-    if any(sorted(train + held) != validated for train, held in pairs):
-        raise Wrong("Each train should hold every row that is not in its held, once.")
-    if np.ptp([len(held) for _, held in pairs]) > 1:
-        raise Wrong("The folds' sizes differ by more than 1. Spread the remainder.")
+    if problem := _flaw(pairs, m):
+        if not _flaw([(held, train) for train, held in pairs], m):
+            raise Wrong("The parts are swapped: train, the larger, comes first.")
+        raise Wrong(f"With m = {m} and k = {k}, {problem}.")
 
 
 def _fitted(features: Matrix, y: Vector) -> Vector:
@@ -132,12 +161,20 @@ def _near_ties(rng: np.random.Generator) -> tuple[Vector, float]:
     return lowest + margin * np.concatenate(above), margin
 
 
-def _cars_of_degree(degree: int, rng: np.random.Generator) -> tuple[Any, ...]:
-    """Return cars with a made-up mileage, so that the best degree is not always the same."""
-    cars = some_cars(rng)
-    heavy = (cars["weight"] - 3000) / 2000
-    mpg = 25 - 30 * heavy**degree + rng.normal(0, 0.5, len(cars))
-    return cars.assign(mpg=mpg), KFold(4, shuffle=True, random_state=0)
+def _exact_tie(rng: np.random.Generator) -> tuple[Vector, float]:
+    """Return a curve whose degree 0 is exactly at the margin. Eighths have no rounding error."""
+    return (rng.integers(20, 40) + np.array([2, 5, 1, 0, 1, 9])) / 8, 2 / 8
+
+
+def _cars(shuffle: int, made_up: list[float] | None, rng: np.random.Generator) -> tuple[Any, ...]:
+    """Return cars with their own mileage, or with this Chebyshev series in the weight."""
+    cars = load_cars().iloc[::4].iloc[:96].copy()
+    # The task asks for no scaler, so rounding must not choose the degree of a model without one.
+    cars[["weight", "year"]] = minmax_scale(cars[["weight", "year"]], (-1, 1))
+    if made_up:
+        noise = np.sin(np.arange(96) ** 2) / 10
+        cars["mpg"] = np.polynomial.Chebyshev(made_up)(cars["weight"].to_numpy()) + noise
+    return cars.assign(mpg=cars["mpg"] * rng.uniform(0.8, 1.2)), three_folds(shuffle)
 
 
 EXERCISES = [
@@ -161,9 +198,9 @@ EXERCISES = [
     ),
     Exercise(
         holdout_error,
-        "Fit PolynomialRegression(degree) to X[train] and y[train]. Predict X[held], and compare "
-        "with y[held].",
-        _a_split,
+        "Fit pdlib's PolynomialRegression(degree=degree) to X[train] and y[train]. Predict "
+        "X[held], and compare with y[held].",
+        [partial(_a_split, degree) for degree in (3, 1, 5, 2, 4)],
         {
             "Your model saw the held rows. Fit it to the training rows alone.": (
                 lambda d, X, y, _, held: holdout_error(d, X, y, np.arange(len(y)), held)
@@ -181,7 +218,7 @@ EXERCISES = [
         simplest_degree,
         "The limit is errors.min() + margin. Loop over range(len(errors)), and return the first "
         "degree whose error is not above it.",
-        _near_ties,
+        [_near_ties, _near_ties, _near_ties, _near_ties, _exact_tie],
         {
             "That degree has the lowest error. A simpler one nearly ties.": lambda e, _: e.argmin(),
             "That is the highest near-tie. Return the lowest.": lambda e, margin: np.flatnonzero(
@@ -194,8 +231,9 @@ EXERCISES = [
     ),
     Exercise(
         lucky_seed,
-        "Loop over seeds. For each, pass cv=ShuffleSplit(1, test_size=0.3, random_state=seed) to "
-        'sweep with the degrees [4, 25], and compare the two entries of the "validation" column.',
+        "Loop over seeds. For each, score degrees 4 and 25 with cross_val_score, passing "
+        "cv=ShuffleSplit(n_splits=1, test_size=0.3, random_state=seed) and "
+        'scoring="neg_mean_squared_error". The higher score has the lower error.',
         workdays,
         judge=_judge_seed,
         trials=1,
@@ -203,31 +241,35 @@ EXERCISES = [
     Exercise(
         kfold_indices,
         "np.array_split(np.arange(m), k) gives the held parts. np.setdiff1d gives the other rows.",
-        _uneven,
+        [partial(_uneven, k) for k in (5, 3, 7)],
         judge=_judge_folds,
     ),
     Exercise(
         best_car_degree,
-        'Use validation_curve as above, on cars[["weight", "year"]] and cars["mpg"]. Or loop '
-        "over the "
-        "degrees with cv_error. The check changes the mileages, so the answer varies.",
-        [lambda rng: _cars_of_degree(1, rng), lambda rng: _cars_of_degree(3, rng)],
+        "For each degree, chain a StandardScaler, PolynomialFeatures and LinearRegression. Score "
+        'that on cars[["weight", "year"]] and cars["mpg"] with cross_val_score, passing cv=folds '
+        'and scoring="neg_mean_squared_error". The check tries other cars, so the answer varies.',
+        [
+            *(partial(_cars, shuffle, None) for shuffle in (0, 2, 24)),  # degrees 2, 3 and 4 win
+            partial(_cars, 0, [25]),  # 1 wins, and 0 would
+            partial(_cars, 0, [25, 0, 0, 0, 0, 10, 2]),  # 5 wins, and 6 would
+        ],
         {
             "One too low. Position 0 in your list is degree 1.": lambda *a: best_car_degree(*a) - 1,
-            "You always return 5, as the training error would. Use the "
-            "validation error.": lambda *_: 5,
         },
-        trials=2,
     ),
     Exercise(
         loo_predictions,
-        "The shortcut gives each example's miss when it is left out, and a miss is the target "
-        "minus the prediction. Solve that for the prediction.",
+        "Left out, example i has the residual r[i] / (1 - H[i, i]), where r holds the residuals "
+        "of the fit to all rows and H is its hat matrix. A residual is the target minus the "
+        "prediction. Solve that for the prediction.",
         regression,
         {
             "Those predictions come from the fit to all rows. Each row must be left out.": _fitted,
-            "Those are the misses. Subtract them from y.": lambda F, y: y - loo_predictions(F, y),
-            "The sign is off: subtract the misses from y.": lambda F, y: (
+            "Those are the residuals. Subtract them from y.": lambda F, y: (
+                y - loo_predictions(F, y)
+            ),
+            "The sign is off: subtract the residuals from y.": lambda F, y: (
                 2 * y - loo_predictions(F, y)
             ),
         },

@@ -1,21 +1,19 @@
 """The exercises of lesson 6."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 from sklearn import kernel_ridge
 from sklearn.compose import TransformedTargetRegressor
-from sklearn.model_selection import KFold
+from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from pdlib import KernelRidge, load_cars, rbf_kernel
 from pdlib._checks import Matrix, Vector
 from pdlib.classroom.exercise import Exercise, Wrong, numbers
-from pdlib.classroom.exercises.common import mean_score, validation_error, workdays
-from pdlib.datasets import load_cars
-from pdlib.kernels import rbf_kernel
-from pdlib.models import KernelRidge
-from pdlib.validation import sweep
+from pdlib.classroom.exercises.common import MSE, mean_score, validation_error, workdays
 
 
 def cubic_features(x: Vector) -> Matrix:
@@ -24,23 +22,21 @@ def cubic_features(x: Vector) -> Matrix:
 
 
 def kernel_objective(alpha: Vector, K: Matrix, y: Vector, penalty: float) -> float:
-    predictions = K @ alpha
-    return float(np.sum((predictions - y) ** 2) + penalty * alpha @ K @ alpha)  # ‖θ‖² = αᵀKα
+    residuals = y - K @ alpha
+    return float(np.sum(residuals**2) + penalty * alpha @ K @ alpha)  # ‖θ‖² = αᵀKα
 
 
 def kernel_predict(X: Matrix, y: Vector, new: Matrix, bandwidth: float, penalty: float) -> Vector:
-    K = rbf_kernel(X, X, bandwidth)
+    K = rbf_kernel(X, X, bandwidth=bandwidth)
     alpha = np.linalg.solve(K + penalty * np.eye(len(X)), y)
-    return rbf_kernel(new, X, bandwidth) @ alpha  # each new input against every example
+    return rbf_kernel(new, X, bandwidth=bandwidth) @ alpha  # each new input against every example
 
 
 def seasonal_model(X: Any, y: Any, folds: Any) -> KernelRidge:
-    scores = {}
-    for bandwidth in [0.1, 0.2, 0.3, 0.5, 0.8]:
-        model = KernelRidge(bandwidth=bandwidth)
-        errors = sweep(model, "penalty", np.logspace(-3, 1, 5), X, y, cv=folds)["validation"]
-        scores[errors.min()] = KernelRidge(bandwidth=bandwidth, penalty=errors.idxmin())
-    return scores[min(scores)]
+    options = {"bandwidth": np.linspace(0.2, 1, 9), "penalty": [0.01, 0.1, 1]}
+    search = GridSearchCV(KernelRidge(), options, cv=folds, scoring="neg_mean_squared_error")
+    search.fit(X, y)
+    return search.best_estimator_
 
 
 def kernel_matrix(X: Matrix, Z: Matrix, degree: int) -> Matrix:
@@ -49,9 +45,9 @@ def kernel_matrix(X: Matrix, Z: Matrix, degree: int) -> Matrix:
 
 def car_kernel(X: Any, y: Any, folds: Any) -> Any:
     # These two values came from trying powers of ten for each.
-    # In the lesson, with_care(kernel) can replace the last two lines.
     kernel = kernel_ridge.KernelRidge(kernel="rbf", gamma=0.1, alpha=0.1)
     scaled = make_pipeline(StandardScaler(), kernel)
+    # This KernelRidge has no intercept, so the targets are standardized too.
     return TransformedTargetRegressor(scaled, transformer=StandardScaler())
 
 
@@ -63,13 +59,18 @@ def _judge_cubic(answer: Any, x: Vector) -> None:
     features, products = numbers(answer), np.outer(x, x)
     if features.shape != (len(x), 4):
         raise Wrong(f"Wrong shape: expected {(len(x), 4)}, but yours has shape {features.shape}.")
-    off = np.max(abs(_dot_products(features) - (products + 1) ** 3) / (abs(products) + 1) ** 3)
-    if off > 0.03:
-        raise Wrong("Their dot products are not (xz + 1)³. Expand that, and match term by term.")
-    if off > 1e-4:  # 1.732 will do for √3
+    got, wanted = _dot_products(features), (products + 1) ** 3
+    off = abs(got - wanted) / (abs(products) + 1) ** 3
+    if off.max() > 1e-4:  # 1.732 will do for √3
+        i, j = np.unravel_index(off.argmax(), off.shape)
         raise Wrong(
-            "Their dot products are close to (xz + 1)³. If you rounded a root, use np.sqrt."
+            f"For x = {x[i]:.4g} and z = {x[j]:.4g}, the dot product of the features should be "
+            f"(xz + 1)³ = {wanted[i, j]:.6g}, not {got[i, j]:.6g}."
         )
+
+
+def _two_tables(degree: int, rng: np.random.Generator) -> tuple[Matrix, Matrix, int]:
+    return rng.normal(size=(5, 3)), rng.normal(size=(4, 3)), degree
 
 
 def _weights(rng: np.random.Generator) -> tuple[Any, ...]:
@@ -95,7 +96,7 @@ def _two_inputs(_: object) -> tuple[Any, ...]:
 def _judge_seasonal(answer: Any, X: Any, y: Any, folds: Any) -> str:
     error = validation_error(answer, KernelRidge, X, y, folds)
     if error >= 0.0915:
-        raise Wrong(f"Its validation error is {error:.4g}, not below 0.0915. Search σ and λ.")
+        raise Wrong(f"Its validation error is {error:.4g}, not below 0.0915.")
     return f"Its validation error is {error:.4g}. The calendar knows what a thermometer cannot."
 
 
@@ -106,13 +107,9 @@ def _cars(_: object) -> tuple[Any, ...]:
 
 
 def _judge_car_kernel(answer: Any, X: Any, y: Any, folds: Any) -> str:
-    error = -mean_score(answer, kernel_ridge.KernelRidge, X, y, folds, "neg_mean_squared_error")
-    rmse = np.sqrt(error)
+    rmse = np.sqrt(-mean_score(answer, kernel_ridge.KernelRidge, X, y, folds, MSE, kernel="rbf"))
     if not rmse < 2.9:
-        raise Wrong(
-            f"Its RMSE is {rmse:.4g}, not below 2.9. Check the kernel's name and the scaling, "
-            "and try powers of ten for gamma and alpha."
-        )
+        raise Wrong(f"Its RMSE is {rmse:.4g}, not below 2.9.")
     return f"Its RMSE is {rmse:.2f} miles per gallon."
 
 
@@ -136,7 +133,7 @@ EXERCISES = [
     Exercise(
         kernel_matrix,
         "X @ Z.T has the dot product of every row of X with every row of Z. Add 1, and use **.",
-        lambda rng: (rng.normal(size=(5, 3)), rng.normal(size=(4, 3)), int(rng.integers(2, 5))),
+        [partial(_two_tables, degree) for degree in (2, 3, 4)],
         {
             "The + 1 is missing, so only the monomials of degree d remain.": lambda X, Z, d: (
                 (X @ Z.T) ** d
@@ -184,18 +181,18 @@ EXERCISES = [
     ),
     Exercise(
         seasonal_model,
-        'Loop over bandwidths from 0.1 to 1. For each, sweep the "penalty" with cv=folds, and '
-        "remember the best pair. Return KernelRidge(bandwidth=..., penalty=...).",
+        'Give GridSearchCV pdlib\'s KernelRidge(), with np.linspace(0.2, 1, 9) for "bandwidth" '
+        'and [0.01, 0.1, 1] for "penalty". Pass cv=folds and scoring="neg_mean_squared_error". '
+        "After fit, return its best_estimator_.",
         _two_inputs,
         judge=_judge_seasonal,
         trials=1,
     ),
     Exercise(
         car_kernel,
-        "Give the function with_care a kernel_ridge.KernelRidge. Try 0.01, 0.1 and 1 for gamma "
-        "and for "
-        "alpha. The "
-        "check tells you each model's RMSE.",
+        'Chain a scaler and scikit-learn\'s KernelRidge(kernel="rbf"). That model has no '
+        "intercept, so standardize the targets too, with TransformedTargetRegressor. Try 0.01, "
+        "0.1 and 1 for gamma and for alpha. The check tells you each model's RMSE.",
         _cars,
         judge=_judge_car_kernel,
         trials=1,

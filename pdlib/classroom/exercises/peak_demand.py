@@ -19,13 +19,15 @@ from pdlib.features import Scaling
 
 
 def mean_squared_error(predictions: Vector, y: Vector) -> float:
-    # Square first, so that misses above and below cannot cancel.
-    return float(np.mean((predictions - y) ** 2))
+    residuals = y - predictions
+    # Square first, so that positive and negative residuals cannot cancel.
+    return float(np.mean(residuals**2))
 
 
 def loss_gradient(features: Matrix, y: Vector, theta: Vector) -> Vector:
-    misses = features @ theta - y  # one for each example
-    return 2 * features.T @ misses  # one for each weight
+    predictions = features @ theta  # one for each example
+    # predictions - y is minus the residuals.
+    return 2 * features.T @ (predictions - y)  # one entry for each weight
 
 
 def least_squares(x: Vector, y: Vector) -> Vector:
@@ -35,17 +37,20 @@ def least_squares(x: Vector, y: Vector) -> Vector:
 
 def comfort_point(x: Vector, y: Vector) -> float:
     # For a fixed c, the V is a line in the new input |x - c|. So fit a line for each c.
-    def error(c: float) -> float:
-        features = np.column_stack([np.ones(len(x)), abs(x - c)])
+    candidates = np.linspace(x.min(), x.max(), 200)
+    errors = []
+    for c in candidates:
+        features = np.column_stack([np.ones(len(x)), np.abs(x - c)])
         theta = np.linalg.solve(features.T @ features, features.T @ y)
-        return np.mean((features @ theta - y) ** 2)
-
-    return min(np.linspace(x.min(), x.max(), 200), key=error)
+        residuals = y - features @ theta
+        errors.append(np.mean(residuals**2))
+    return candidates[np.argmin(errors)]  # argmin is the position of the lowest error
 
 
 def baseline_rmse(y_train: Vector, y_new: Vector) -> float:
     guess = y_train.mean()  # the new targets are unknown when we predict
-    return float(np.sqrt(np.mean((guess - y_new) ** 2)))
+    residuals = y_new - guess
+    return float(np.sqrt(np.mean(residuals**2)))
 
 
 def fit_mileage(cars: Any) -> LinearRegression:
@@ -69,6 +74,10 @@ def _v_error(x: Vector, y: Vector, c: Any) -> Any:
     return y.var() - (v @ (y - y.mean()) / len(y)) ** 2 / v.var(axis=-1)
 
 
+def _v_errors(x: Vector, y: Vector) -> Vector:
+    return _v_error(x, y, np.linspace(x.min(), x.max(), 200))
+
+
 @cache
 def _comfort_remark() -> str:
     x, y = (np.ravel(part) for part in workdays())
@@ -79,16 +88,13 @@ def _comfort_remark() -> str:
 
 def _judge_comfort(answer: Any, x: Vector, y: Vector) -> str:
     c, grid = one_number(answer), np.arange(x.min(), x.max(), 0.01)
-    if not x.min() <= c <= x.max():
-        raise Wrong(f"{c:.3g} is not among these temperatures. Return c itself, not its error.")
     errors = _v_error(x, y, grid)
     best = grid[errors.argmin()]
     # The valley is lopsided, so the best whole degree can lie a little more than half a degree
     # away. Any c passes that does as well as one within half a degree.
-    if _v_error(x, y, c) > errors[abs(grid - best) < 0.525].max():
+    if not x.min() <= c <= x.max() or _v_error(x, y, c) > errors[abs(grid - best) < 0.525].max():
         raise Wrong(
-            f"In a test climate the best c is {best:.2f}, and your {c:.2f} is more than half a "
-            "degree from it. Try many values of c, and refit both weights for each."
+            f"In a test climate, c should be within half a degree of {best:.2f}, not {c:.4g}."
         )
     return _comfort_remark()
 
@@ -96,7 +102,7 @@ def _judge_comfort(answer: Any, x: Vector, y: Vector) -> str:
 EXERCISES = [
     Exercise(
         mean_squared_error,
-        "Subtract the two arrays, square the result with ** 2, and take np.mean of that.",
+        "The residuals are y - predictions. Square them with ** 2, and take np.mean of that.",
         lambda rng: tuple(rng.normal(6, 1, (2, rng.integers(5, 12)))),
         {
             "That is the sum. Divide by the number of examples.": lambda p, y: sum((p - y) ** 2),
@@ -106,14 +112,16 @@ EXERCISES = [
             "That is the root of the error. Leave the root out.": lambda p, y: (
                 mean_squared_error(p, y) ** 0.5
             ),
-            "You squared the mean. Square each miss first.": lambda p, y: np.mean(p - y) ** 2,
-            "That is the mean absolute error. Square the misses.": lambda p, y: np.mean(abs(p - y)),
+            "You squared the mean. Square each residual first.": lambda p, y: np.mean(p - y) ** 2,
+            "That is the mean absolute error. Square the residuals.": lambda p, y: np.mean(
+                abs(p - y)
+            ),
         },
     ),
     Exercise(
         loss_gradient,
-        "The misses are features @ theta - y. The gradient has one entry for each column of "
-        "features, so the misses meet features.T.",
+        "The predictions are features @ theta. The gradient has one entry for each column of "
+        "features, so multiply features.T by predictions - y, with @. Then double it.",
         _weights_too,
         {
             "You lost the 2 from differentiating the square.": lambda *a: loss_gradient(*a) / 2,
@@ -128,7 +136,7 @@ EXERCISES = [
         some_workdays,
         {
             "The order is reversed: the intercept comes first.": lambda *a: least_squares(*a)[::-1],
-            "That is `theta_`, which is for the input scaled to [-1, 1].": lambda x, y: (
+            "Those weights are for x scaled to [-1, 1]. Use x as it is.": lambda x, y: (
                 least_squares(Scaling.learn(x)(x), y)
             ),
             "You lost the constant. Add a column of ones.": lambda x, y: [x @ y / (x @ x)],
@@ -136,8 +144,8 @@ EXERCISES = [
     ),
     Exercise(
         baseline_rmse,
-        "The prediction is y_train.mean(). Subtract y_new, square, take the mean, and then "
-        "np.sqrt.",
+        "The prediction is y_train.mean(). Subtract it from y_new, square, take the mean, and "
+        "then np.sqrt.",
         lambda rng: (rng.normal(6, 1, 9), rng.normal(8, 1, 6)),
         {
             "That is the mean squared error. Take its root.": lambda *a: baseline_rmse(*a) ** 2,
@@ -153,6 +161,12 @@ EXERCISES = [
         "Loop over many values of c between x.min() and x.max(). For each, fit a line to "
         "abs(x - c) and compute its mean squared error. Keep the c with the lowest.",
         _another_climate,
+        {
+            "That is the lowest error. Return the c that gives it.": lambda *a: _v_errors(*a).min(),
+            "That is the position of the lowest error. Return the c at that position.": lambda *a: (
+                _v_errors(*a).argmin()
+            ),
+        },
         judge=_judge_comfort,
     ),
     Exercise(

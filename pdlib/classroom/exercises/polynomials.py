@@ -1,19 +1,21 @@
 """The exercises of lesson 2."""
 
 import math
+from contextlib import suppress
 from functools import partial
 from itertools import combinations_with_replacement, product
 from typing import Any
 
 import numpy as np
+from sklearn.base import clone
 from sklearn.linear_model import LinearRegression
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
+from pdlib import PolynomialRegression
 from pdlib._checks import Matrix, Vector
-from pdlib.classroom.exercise import Exercise, Wrong, numbers, same
+from pdlib.classroom.exercise import Exercise, Wrong, compare, numbers
 from pdlib.classroom.exercises.common import judge_mileage, some_cars, some_workdays
-from pdlib.models import PolynomialRegression
 
 
 def scale(train: Vector, new: Vector) -> Vector:
@@ -26,7 +28,8 @@ def first_wild_degree(x: Vector, y: Vector) -> int | None:
     # With fewer days the gaps are wider, and that tends to happen at a lower degree.
     grid = np.linspace(x.min(), x.max(), 500).reshape(-1, 1)
     for degree in range(1, 101):
-        if PolynomialRegression(degree).fit(x.reshape(-1, 1), y).predict(grid).min() < 0:
+        model = PolynomialRegression(degree=degree).fit(x.reshape(-1, 1), y)
+        if model.predict(grid).min() < 0:
             return degree
     return None
 
@@ -34,11 +37,11 @@ def first_wild_degree(x: Vector, y: Vector) -> int | None:
 def monomials(x: Vector, degree: int) -> list[float]:
     # A monomial of degree d is a choice of d inputs, repeats allowed, order ignored.
     # Choosing none gives the empty product, 1.
-    return [
-        math.prod(chosen)
-        for d in range(degree + 1)
-        for chosen in combinations_with_replacement(x, d)
-    ]
+    values = []
+    for d in range(degree + 1):
+        for chosen in combinations_with_replacement(x, d):
+            values.append(math.prod(chosen))
+    return values
 
 
 def largest_degree(n: int, limit: int) -> int:
@@ -56,7 +59,8 @@ def power_features(x: Vector, degree: int) -> Matrix:
 
 
 def fit_mileage_curve(cars: Any, degree: int) -> Any:
-    model = make_pipeline(StandardScaler(), PolynomialFeatures(degree), LinearRegression())
+    # The scaler comes first, because the powers of a raw year are too alike for the solver.
+    model = make_pipeline(StandardScaler(), PolynomialFeatures(degree=degree), LinearRegression())
     return model.fit(cars[["weight", "year"]], cars["mpg"])
 
 
@@ -64,8 +68,15 @@ def _wild_plus(offset: int, x: Vector, y: Vector) -> int:
     return (first_wild_degree(x, y) or 0) + offset
 
 
-def _gives_up_early(x: Vector, y: Vector) -> int | None:
-    return 1 if first_wild_degree(x, y) == 1 else None
+def _wild_at_once(rng: np.random.Generator) -> tuple[Vector, Vector]:
+    """Return a demand so curved that even the line dips below zero."""
+    x = rng.uniform(10, 40, 50)
+    return x, np.exp(x / 4) / 2000
+
+
+def _wild_late(rng: np.random.Generator) -> tuple[Vector, Vector]:
+    """Return days with no wide gap between them, on which a fit stays tame beyond degree 50."""
+    return np.linspace(10, 40, 270), rng.normal(6, 0.4, 270)
 
 
 def _in_order(values: Any) -> Vector:
@@ -74,12 +85,15 @@ def _in_order(values: Any) -> Vector:
 
 def _judge_monomials(answer: Any, x: Vector, degree: int) -> None:
     got, expected = _in_order(answer), _in_order(monomials(x, degree))
-    if same(got, expected):
-        return
-    raise Wrong(
-        f"{len(x)} inputs have {len(expected)} monomials up to degree {degree}. You return "
-        f"{len(got)} values" + (", but not the right ones." if len(got) == len(expected) else ".")
-    )
+    if len(got) != len(expected):
+        raise Wrong(
+            f"{len(x)} inputs have {len(expected)} monomials up to degree {degree}, not {len(got)}."
+        )
+    compare(got, expected, "the answer, sorted,")
+
+
+def _numbers_and_degree(count: int, degree: int, rng: np.random.Generator) -> tuple[Vector, int]:
+    return rng.uniform(1.1, 2, count), degree
 
 
 def _budget(spare: int, rng: np.random.Generator) -> tuple[int, int]:
@@ -92,11 +106,28 @@ def _one_hot_day(rng: np.random.Generator) -> tuple[Vector, Vector]:
     return train, np.append(rng.uniform(train.min(), train.max(), 3), 44)
 
 
+def _scaling_mends(answer: Any, expected: Any, cars: Any) -> bool:
+    """Return whether a pipeline is right once a scaler is put in front of it."""
+    if isinstance(answer, Pipeline):
+        with suppress(Wrong, ValueError, TypeError):
+            X, y = cars[["weight", "year"]], cars["mpg"]
+            judge_mileage(make_pipeline(StandardScaler(), clone(answer)).fit(X, y), expected, cars)
+            # One that was only fitted to other rows is mended by the new fit, not by the scaler.
+            return not np.allclose(clone(answer).fit(X, y).predict(X), expected.predict(X))
+    return False
+
+
 def _judge_curve(answer: Any, cars: Any, degree: int) -> None:
+    expected = fit_mileage_curve(cars, degree)
     try:
-        judge_mileage(answer, fit_mileage_curve(cars, degree), cars)
+        judge_mileage(answer, expected, cars)
     except Wrong as wrong:
-        raise Wrong(f"{wrong} The degree was {degree}.") from None
+        reason = (
+            " Put a scaler first, before the features. The powers of a raw year are so alike that "
+            "the solver cannot tell them apart, and scaling them afterwards is too late."
+        )
+        mended = _scaling_mends(answer, expected, cars)
+        raise Wrong(f"{wrong} The degree was {degree}.{reason if mended else ''}") from None
 
 
 EXERCISES = [
@@ -104,7 +135,7 @@ EXERCISES = [
         power_features,
         "Loop over range(degree + 1), append x**power to a list, and give the list to "
         "np.column_stack.",
-        lambda rng: (rng.uniform(1.1, 2, 8), int(rng.integers(2, 6))),
+        [partial(_numbers_and_degree, 4 + 2 * degree, degree) for degree in (3, 2, 5)],
         {
             "You lost the constant. Start at x**0.": lambda *a: power_features(*a)[:, 1:],
             "The highest power is missing. range(degree) stops one short.": lambda x, d: (
@@ -116,7 +147,8 @@ EXERCISES = [
     ),
     Exercise(
         scale,
-        "Take the lowest and the highest value from train alone, and put new through the formula.",
+        "Take low and high from train alone. (new - low) / (high - low) maps that range to "
+        "[0, 1]. Then stretch and shift it to [-1, 1].",
         _one_hot_day,
         {
             "You scaled by the new rows. Take the range from train.": lambda _, new: scale(
@@ -132,21 +164,21 @@ EXERCISES = [
     ),
     Exercise(
         first_wild_degree,
-        "Loop over degrees 1 to 100. Fit PolynomialRegression(degree) to x.reshape(-1, 1), "
-        "predict on the grid, also reshaped, and stop when the lowest prediction is below 0.",
-        some_workdays,
+        "Loop over degrees 1 to 100. Fit pdlib's PolynomialRegression(degree=degree) to "
+        "x.reshape(-1, 1). Predict at the 500 temperatures, also reshaped, and stop when the "
+        "lowest prediction is below 0.",
+        [some_workdays, some_workdays, _wild_at_once, _wild_late],
         {
             "That is the last tame degree. Return the next.": lambda *a: _wild_plus(-1, *a),
             "One too high: the degree before is wild too.": lambda *a: _wild_plus(1, *a),
-            "It finds no wild degree. Check that you predict on the grid and not at x, that one "
-            "negative value is enough, and that your loop goes on to degree 100.": _gives_up_early,
         },
+        trials=4,
     ),
     Exercise(
         monomials,
-        "For each d from 0 to degree, combinations_with_replacement(x, d) gives the factors of "
-        "each monomial. math.prod multiplies them, and gives 1 for no factors at all.",
-        lambda rng: (rng.uniform(1.1, 3, rng.integers(2, 5)), int(rng.integers(2, 5))),
+        "For each d from 0 to degree, itertools.combinations_with_replacement(x, d) gives the "
+        "factors of each monomial. math.prod multiplies them, and gives 1 for no factors at all.",
+        [partial(_numbers_and_degree, n, degree) for n, degree in [(2, 2), (4, 3), (3, 4)]],
         {
             "You lost the constant: degree 0 counts too.": lambda *a: monomials(*a)[1:],
             "The highest degree is missing. range(degree) stops one short.": lambda x, degree: (
@@ -166,7 +198,10 @@ EXERCISES = [
         largest_degree,
         "math.comb(n + d, d) counts the features. Raise d for as long as the count stays at or "
         "below the limit.",
-        [partial(_budget, spare) for spare in (0, -1, 7)],
+        [
+            *(partial(_budget, spare) for spare in (0, -1, 7)),
+            lambda rng: (9, int(rng.integers(2, 9))),
+        ],
         {
             "That degree is one too high: its features, constant included, pass the limit.": (
                 lambda *a: largest_degree(*a) + 1
@@ -184,8 +219,8 @@ EXERCISES = [
     ),
     Exercise(
         fit_mileage_curve,
-        "Copy the pipeline above, with PolynomialFeatures(degree=degree). Fit it to "
-        'cars[["weight", "year"]] and cars["mpg"].',
+        "Give make_pipeline a StandardScaler, then PolynomialFeatures(degree=degree), then a "
+        'LinearRegression. Fit it to cars[["weight", "year"]] and cars["mpg"].',
         [lambda rng: (some_cars(rng), 2), lambda rng: (some_cars(rng), 3)],
         judge=_judge_curve,
         trials=2,

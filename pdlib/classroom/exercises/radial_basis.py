@@ -5,36 +5,35 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import cdist, pdist
 from sklearn.linear_model import Ridge
-from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.metrics import pairwise
+from sklearn.model_selection import GridSearchCV
 from sklearn.preprocessing import minmax_scale
 
+from pdlib import RBFRegression, rbf_features, squared_distances
 from pdlib._checks import Matrix, Vector
-from pdlib.classroom.exercise import Exercise, Wrong, compare, numbers, same
+from pdlib.classroom.exercise import Exercise, Wrong, compare, numbers
 from pdlib.classroom.exercises.common import FOLDS, some_cars, validation_error, workdays
-from pdlib.features import rbf_features, squared_distances
-from pdlib.models import RBFRegression
-from pdlib.validation import sweep
 
 
 def bump_features(x: Vector, centers: Vector, bandwidth: float) -> Matrix:
-    gaps = x[:, None] - centers  # a column minus a row: every input against every center
+    gaps = x.reshape(-1, 1) - centers  # a column minus a row: every input against every center
     bumps = np.exp(-(gaps**2) / (2 * bandwidth**2))
     return np.column_stack([np.ones(len(x)), bumps])
 
 
 def frugal_model(X: Any, y: Any, folds: Any) -> RBFRegression:
-    scores = {}
-    for bandwidth in np.arange(2, 11) / 10:  # σ and λ are searched together
-        model = RBFRegression(3, bandwidth)
-        errors = sweep(model, "penalty", np.logspace(-4, 1, 6), X, y, cv=folds)["validation"]
-        scores[errors.min()] = RBFRegression(3, bandwidth, penalty=errors.idxmin())
-    return scores[min(scores)]
+    model = RBFRegression(centers=3)
+    # σ and λ are searched together, because the best value of one depends on the other.
+    options = {"bandwidth": np.linspace(0.2, 1, 9), "penalty": np.logspace(-4, 0, 5)}
+    search = GridSearchCV(model, options, cv=folds, scoring="neg_mean_squared_error")
+    search.fit(X, y)
+    return search.best_estimator_
 
 
 def pairwise_squares(X: Matrix, Z: Matrix) -> Matrix:
     middle = X.mean(axis=0)
     X, Z = X - middle, Z - middle  # the same shift for both leaves the distances alone
-    squares = (X**2).sum(axis=1)[:, None] + (Z**2).sum(axis=1) - 2 * X @ Z.T
+    squares = (X**2).sum(axis=1).reshape(-1, 1) + (Z**2).sum(axis=1) - 2 * X @ Z.T
     return np.maximum(squares, 0)  # rounding can leave a zero slightly negative
 
 
@@ -54,8 +53,9 @@ def bump_predict(x: Vector, centers: Vector, bandwidth: float, theta: Vector) ->
 
 def car_bumps(X: Matrix, y: Vector, new: Matrix, centers: Matrix, bandwidth: float) -> Vector:
     gamma = 1 / (2 * bandwidth**2)
-    model = Ridge(alpha=0.1).fit(rbf_kernel(X, centers, gamma=gamma), y)
-    return model.predict(rbf_kernel(new, centers, gamma=gamma))  # the same centers
+    bumps = pairwise.rbf_kernel(X, centers, gamma=gamma)
+    new_bumps = pairwise.rbf_kernel(new, centers, gamma=gamma)  # the same centers
+    return Ridge(alpha=0.1).fit(bumps, y).predict(new_bumps)
 
 
 def _bumps(rng: np.random.Generator) -> tuple[Vector, Vector, float]:
@@ -74,8 +74,8 @@ def _judge_frugal(answer: Any, X: Any, y: Any, folds: Any) -> str:
     if answer.centers > 3:
         raise Wrong(f"{score} The task allows at most 3 centers.")
     if error >= 0.164:
-        raise Wrong(f"{score} That is not below 0.164. Search σ and λ together, on a fine grid.")
-    return f"{score} With the same four weights, a cubic does worse."
+        raise Wrong(f"{score} It should be below 0.164.")
+    return f"{score} A cubic, which has four weights, does worse."
 
 
 def _near(rng: np.random.Generator) -> tuple[Matrix, Matrix]:
@@ -91,9 +91,8 @@ def _far(rng: np.random.Generator) -> tuple[Matrix, Matrix]:
 def _judge_squares(answer: Any, X: Matrix, Z: Matrix) -> None:
     got, expected = numbers(answer), cdist(X, Z, "sqeuclidean")
     # A far trial is judged only after a near one has passed.
-    if X.mean() > 1e6 and not same(got, expected):
-        raise Wrong("Far from the origin your digits are lost. Shift X and Z by one mean.")
-    compare(got, expected)
+    far = ", for rows 100,000,000 from the origin," if X.mean() > 1e6 else ""
+    compare(got, expected, f"the answer{far}")
     if got.min() < 0:
         raise Wrong(f"One entry is {got.min():.0e}, and its root would be NaN. Raise it to 0.")
 
@@ -131,8 +130,8 @@ EXERCISES = [
     ),
     Exercise(
         bump_features,
-        "x[:, None] - centers has a row for each input and a column for each center. Put that "
-        "through the formula, then add the ones with np.column_stack.",
+        "x.reshape(-1, 1) - centers has a row for each input and a column for each center. Put "
+        "each gap through exp(-gap² / 2σ²), then add the ones with np.column_stack.",
         _bumps,
         {
             "You forgot the 2 in 2σ².": lambda x, mu, s: bump_features(x, mu, s / 2**0.5),
@@ -149,9 +148,8 @@ EXERCISES = [
     ),
     Exercise(
         bump_predict,
-        "Build the feature matrix, with your own function or with rbf_features. Then a "
-        "prediction is "
-        "a dot product, as always.",
+        "Build the feature matrix: a column of ones, then a column of bumps for each center. "
+        "The predictions are that matrix @ theta.",
         lambda rng: (*_bumps(rng), rng.normal(2, 1, 5)),
         {
             "You lost the constant, theta[0].": lambda *a: bump_predict(*a) - a[3][0],
@@ -163,7 +161,8 @@ EXERCISES = [
     ),
     Exercise(
         median_trick,
-        "Take the root of squared_distances(X, X), keep the entries above 0, and use np.median.",
+        "Take the root of pdlib's squared_distances(X, X), keep the entries above 0, and use "
+        "np.median.",
         _with_repeats,
         {
             "You counted zeros, of a row to itself or to its repeat.": lambda X: np.median(
@@ -182,17 +181,17 @@ EXERCISES = [
     ),
     Exercise(
         frugal_model,
-        "With 3 centers, loop over a few bandwidths between 0.2 and 1, and sweep the penalty for "
-        "each. Or find a promising setting with the explorer first.",
+        "Give GridSearchCV an RBFRegression(centers=3), with np.linspace(0.2, 1, 9) for "
+        '"bandwidth" and np.logspace(-4, 0, 5) for "penalty". Pass cv=folds and '
+        'scoring="neg_mean_squared_error". After fit, return its best_estimator_.',
         lambda _: (*workdays(), FOLDS),
         judge=_judge_frugal,
         trials=1,
     ),
     Exercise(
         car_bumps,
-        "Turn the bandwidth into gamma. Call rbf_kernel twice with the same centers: on X to "
-        "fit, and "
-        "on new to predict.",
+        "rbf_kernel, from sklearn.metrics.pairwise, takes gamma, which is 1/(2σ²). Call it twice "
+        "with the same centers: on X to fit, and on new to predict.",
         _cars,
         {
             "gamma is not the bandwidth. It is 1/(2σ²).": lambda X, y, new, mu, s: car_bumps(
@@ -208,8 +207,8 @@ EXERCISES = [
     ),
     Exercise(
         pairwise_squares,
-        "Subtract X.mean(axis=0) from both matrices. Then use the expansion, and finish with "
-        "np.maximum(..., 0).",
+        "Subtract X.mean(axis=0) from both matrices, so that no digits are lost far from the "
+        "origin. Then use ‖x - z‖² = ‖x‖² + ‖z‖² - 2xᵀz, and finish with np.maximum(..., 0).",
         [_near, _far],
         {
             "Those are distances. Leave them squared.": cdist,

@@ -5,26 +5,25 @@ from typing import Any
 
 import numpy as np
 from sklearn.linear_model import Ridge
-from sklearn.model_selection import GridSearchCV, KFold
+from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
+from pdlib import PolynomialRegression, load_cars
 from pdlib._checks import Matrix, Vector
 from pdlib.classroom.exercise import Exercise, Wrong, one_number
 from pdlib.classroom.exercises.common import (
     FOLDS,
     regression,
-    some_cars,
+    three_folds,
     validation_error,
     workdays,
 )
-from pdlib.models import PolynomialRegression
-from pdlib.validation import sweep
 
 
 def ridge_objective(theta: Vector, features: Matrix, y: Vector, penalty: float) -> float:
-    misses = features @ theta - y
-    return float(misses @ misses + penalty * theta @ theta)  # v @ v is ‖v‖²
+    residuals = y - features @ theta
+    return float(np.sum(residuals**2) + penalty * np.sum(theta**2))
 
 
 def our_penalty(their_lambda: float, m: int) -> float:
@@ -39,9 +38,11 @@ def ridge_weights(features: Matrix, y: Vector, penalty: float) -> np.ndarray:
 
 
 def taming_penalty(X: Any, y: Any, folds: Any) -> float:
-    penalties = np.logspace(-10, -3, 29)  # four to a decade: a dip can be narrow
-    errors = sweep(PolynomialRegression(50), "penalty", penalties, X, y, cv=folds)
-    return errors["validation"].idxmin()
+    model = PolynomialRegression(degree=50)
+    options = {"penalty": np.logspace(-10, -3, 29)}  # four to each power of ten: a dip is narrow
+    search = GridSearchCV(model, options, cv=folds, scoring="neg_mean_squared_error")
+    search.fit(X, y)
+    return search.best_params_["penalty"]
 
 
 def ridge_step(theta: Vector, features: Matrix, y: Vector, penalty: float, rate: float) -> Vector:
@@ -50,19 +51,19 @@ def ridge_step(theta: Vector, features: Matrix, y: Vector, penalty: float, rate:
 
 
 def best_setting(degrees: Any, penalties: Any, X: Any, y: Any, folds: Any) -> tuple[int, float]:
-    scores = {}
-    for degree in degrees:
-        errors = sweep(PolynomialRegression(degree), "penalty", penalties, X, y, cv=folds)
-        for penalty in penalties:
-            scores[degree, penalty] = errors.loc[penalty, "validation"]
-    return min(scores, key=lambda pair: scores[pair])  # the pair with the lowest error
+    model = PolynomialRegression()
+    options = {"degree": degrees, "penalty": penalties}  # the search tries every pair
+    search = GridSearchCV(model, options, cv=folds, scoring="neg_mean_squared_error")
+    search.fit(X, y)
+    return search.best_params_["degree"], search.best_params_["penalty"]
 
 
 def best_car_alpha(X: Any, y: Any, alphas: Any, folds: Any) -> float:
     model = make_pipeline(StandardScaler(), PolynomialFeatures(degree=3), Ridge())
     options = {"ridge__alpha": alphas}
     search = GridSearchCV(model, options, cv=folds, scoring="neg_mean_squared_error")
-    return search.fit(X, y).best_params_["ridge__alpha"]
+    search.fit(X, y)
+    return search.best_params_["ridge__alpha"]
 
 
 def _problem(rng: np.random.Generator) -> tuple[Matrix, Vector, float]:
@@ -79,44 +80,43 @@ def _loss(theta: Vector, features: Matrix, y: Vector) -> float:
 
 
 def _judge_taming(answer: Any, X: Any, y: Any, folds: Any) -> str:
-    if (penalty := one_number(answer)) < 0:
-        raise Wrong("A penalty cannot be negative. Return λ itself, not its logarithm.")
-    if penalty >= 0.01:
-        raise Wrong(
-            f"{penalty:.3g} is not below 0.01. Two things to check: np.logspace takes exponents, "
-            "such as -10 and -3. And idxmin gives the best λ, where min gives its error."
-        )
+    if not 0 <= (penalty := one_number(answer)) < 0.01:
+        raise Wrong(f"λ should be at least 0 and below 0.01, not {penalty:.4g}.")
     held = validation_error(PolynomialRegression(50, penalty), PolynomialRegression, X, y, folds)
-    score = f"λ = {penalty:.2g} has a validation error of {held:.4g}."
+    score = f"At degree 50, λ = {penalty:.2g} has a validation error of {held:.4g}."
     if held >= 0.16:
-        raise Wrong(f"{score} That is not below 0.160. Use degree 50, and a finer grid.")
+        raise Wrong(f"{score} It should be below 0.160.")
     return f"{score} So narrow a dip is the luck of these folds. Do not trust it."
 
 
-def _a_grid(rng: np.random.Generator) -> tuple[Any, ...]:
-    x = rng.uniform(-1, 1, (40, 1))
-    y = np.sin(rng.uniform(2, 5) * x[:, 0]) + rng.normal(0, 0.3, 40)
-    return [1, 3, 5, 7], [1e-4, 0.03, 10.0], x, y, KFold(4, shuffle=True, random_state=0)
+def _near(values: list[float], rng: np.random.Generator) -> list[float]:
+    return [float(f"{value * rng.uniform(0.98, 1.02):.4g}") for value in values]
 
 
-def _car_search(lowest: int, rng: np.random.Generator) -> tuple[Any, ...]:
-    cars = some_cars(rng, 100)
+def _a_grid(shuffle: int, rng: np.random.Generator) -> tuple[Any, ...]:
+    X, y = (part.to_numpy()[2::12][:39] for part in workdays())
+    return [1, 2, 4, 8], _near([0.001, 0.1, 10], rng), X, y, three_folds(shuffle)
+
+
+def _car_search(shuffle: int, rng: np.random.Generator) -> tuple[Any, ...]:
+    cars = load_cars().iloc[2::4].iloc[:96]
     X = cars[["cylinders", "displacement", "weight", "acceleration", "year"]]
-    alphas = [
-        float(f"{alpha:.2g}") for alpha in rng.uniform(1, 9) * np.logspace(lowest, lowest + 10, 6)
-    ]
-    return X, cars["mpg"], alphas, KFold(4, shuffle=True, random_state=0)
+    return X, cars["mpg"], _near([0.3, 1, 3, 10, 30, 100], rng), three_folds(shuffle)
 
 
 EXERCISES = [
     Exercise(
         ridge_objective,
-        "Sum the squares of features @ theta - y. Add penalty times the summed squares of theta.",
+        "The residuals are y - features @ theta. Sum their squares, and add penalty times the "
+        "summed squares of theta.",
         _weights_too,
         {
             "That is the loss alone. Add the penalty.": lambda t, F, y, _: _loss(t, F, y),
             "You averaged the loss. Ours is summed.": lambda t, F, y, penalty: (
                 _loss(t, F, y) / len(y) + penalty * t @ t
+            ),
+            "You left out theta[0]. Here every weight is penalized.": lambda t, F, y, penalty: (
+                _loss(t, F, y) + penalty * t[1:] @ t[1:]
             ),
             "The norm of θ should be squared.": lambda t, F, y, penalty: (
                 _loss(t, F, y) + penalty * np.linalg.norm(t)
@@ -155,39 +155,29 @@ EXERCISES = [
     ),
     Exercise(
         taming_penalty,
-        'Sweep the "penalty" of PolynomialRegression(50) over np.logspace, with several values in '
-        'each decade and cv=folds. The "validation" column has an idxmin method.',
+        'Give GridSearchCV a PolynomialRegression(degree=50) and {"penalty": np.logspace(-10, -3, '
+        '29)}, with cv=folds and scoring="neg_mean_squared_error". After fit, look in its '
+        "best_params_.",
         lambda _: (*workdays(), FOLDS),
         judge=_judge_taming,
         trials=1,
     ),
     Exercise(
         best_setting,
-        "Use two loops, one inside the other. Score each PolynomialRegression(degree, "
-        "penalty) with "
-        "cv_error, and remember the pair with the lowest error so far.",
-        _a_grid,
-        {
-            "The order is (degree, penalty).": lambda *a: best_setting(*a)[::-1],
-            "You always return the most flexible pair, as the training "
-            "error would.": lambda d, p, *_: (
-                max(d),
-                min(p),
-            ),
-        },
+        "Use two loops, one inside the other. Score each PolynomialRegression with "
+        'cross_val_score, passing cv=folds and scoring="neg_mean_squared_error", and remember the '
+        "pair with the highest mean score. Or let GridSearchCV do all that.",
+        [partial(_a_grid, shuffle) for shuffle in (14, 37, 38)],
+        {"The order is (degree, penalty).": lambda *a: best_setting(*a)[::-1]},
+        trials=3,
     ),
     Exercise(
         best_car_alpha,
-        'Give GridSearchCV your pipeline and {"ridge__alpha": alphas}, with cv=folds and '
-        'scoring="neg_mean_squared_error". After fit, look in its best_params_.',
-        [partial(_car_search, -2), partial(_car_search, -6)],  # the winner moves in the list
-        {
-            "That is the largest alpha, which scores worst. A higher score "
-            "is better.": lambda X, y, alphas, _: max(alphas),
-            "That is the smallest alpha, as the training error "
-            "would choose.": lambda X, y, alphas, _: min(alphas),
-        },
-        trials=2,
+        "Chain the three steps with make_pipeline. Give GridSearchCV that and "
+        '{"ridge__alpha": alphas}, with cv=folds and scoring="neg_mean_squared_error". After fit, '
+        "look in its best_params_.",
+        [partial(_car_search, shuffle) for shuffle in (9, 14, 39)],
+        trials=3,
     ),
     Exercise(
         our_penalty,
