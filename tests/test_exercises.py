@@ -256,6 +256,7 @@ def with_sklearn(x, y):
         ("best_setting", lambda degrees, penalties, *a: setting(degrees, penalties[::-1], *a)),
         ("best_car_alpha", partial(car_alpha, model=curve(3, solver=Ridge, include_bias=False))),
         ("best_car_alpha", alpha_by_sweep),
+        ("best_car_alpha", partial(car_alpha, scoring="neg_root_mean_squared_error")),
         (
             "car_kernel",
             lambda *_: GridSearchCV(

@@ -176,7 +176,7 @@ EXERCISES = [
         "Chain the three steps with make_pipeline. Give GridSearchCV that and "
         '{"ridge__alpha": alphas}, with cv=folds and scoring="neg_mean_squared_error". After fit, '
         "look in its best_params_.",
-        [partial(_car_search, shuffle) for shuffle in (9, 14, 39)],
+        [partial(_car_search, shuffle) for shuffle in (9, 39, 44)],
         trials=3,
     ),
     Exercise(
