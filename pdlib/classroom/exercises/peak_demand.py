@@ -65,6 +65,7 @@ def _weights_too(rng: np.random.Generator) -> tuple[Any, ...]:
 
 def _another_climate(rng: np.random.Generator) -> tuple[Vector, Vector]:
     x, y = some_workdays(rng)
+    y[x.argmin()] = y.min() - 0.1  # the day of lowest demand must not give c away
     return x + rng.uniform(-6, 6), y
 
 
