@@ -25,7 +25,9 @@ def cell_at(page, name, cell):
 
 def expect_pictures_and_mathematics(page, name):
     for cell in LESSONS[name].cells:
-        if has_picture(cell):
+        if cell in tagged(name, "reveal"):
+            expect(cell_at(page, name, cell).locator(".jp-OutputPlaceholder")).to_be_visible()
+        elif has_picture(cell):
             picture = cell_at(page, name, cell).locator(".jp-RenderedImage img")
             expect(picture).not_to_have_js_property("naturalWidth", 0)
         elif cell.cell_type == "markdown" and "$" in cell.source:
@@ -52,13 +54,15 @@ def test_read_run_explore_answer_and_reopen(lab, page, screenshot, name):
     code = [cell for cell in LESSONS[name].cells if cell.cell_type == "code"]
     expect(page.locator(".jp-CodeCell .jp-InputPrompt").last).to_have_text(f"[{len(code)}]:")
     expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
+    expect(page.locator(".jp-OutputPlaceholder")).to_have_count(0)
 
     explorer = cell_at(page, name, tagged(name, "explorer")[0])
     picture = explorer.locator("img")
     for handle in explorer.locator(".noUi-handle").all()[::-1]:
         before = picture.screenshot()
         address = picture.get_attribute("src")
-        handle.press("ArrowRight")
+        at_the_end = handle.get_attribute("aria-valuenow") == handle.get_attribute("aria-valuemax")
+        handle.press("ArrowLeft" if at_the_end else "ArrowRight")
         expect(picture).not_to_have_attribute("src", address)
         page.wait_for_timeout(300)
         assert picture.screenshot() != before

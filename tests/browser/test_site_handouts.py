@@ -41,6 +41,7 @@ def test_a_handout_holds_its_lesson(name):
             assert code in rest, cell.source
             rest = rest.partition(code)[2]
     questions = [cell for tag in ("recall", "poll", "problem") for cell in tagged(name, tag)]
+    questions = [cell for cell in questions if "<details>" in cell.source]
     folded = " ".join(cell.source.partition("</summary>")[2] for cell in questions)
     folded = re.sub(r"<summary>.*?</summary>", "", folded)
     for phrase in re.findall(r"[A-Za-z ,]{50,}", re.sub(r"\$.*?\$", "$", folded)):
