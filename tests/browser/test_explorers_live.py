@@ -27,6 +27,8 @@ ARGUMENTS = {
     "explore_margin": "points, labels",
     "explore_lift": "",
     "explore_sample": "lambda x: np.sin(2 * np.pi * x)",
+    "explore_similarity": "[1, 2, 4], [3, 1, 2], [2, 0, 2], 1",
+    "explore_threshold": "np.linspace(0, 1, 40), labels, 9",
 }
 NAMES = [name for name in classroom.__all__ if "explore_" in name]
 CALLS = [f"{name}({ARGUMENTS.get(name, 'X, y')})" for name in NAMES]

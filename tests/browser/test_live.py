@@ -21,6 +21,7 @@ from serving import serve
 from pdlib import classroom
 from pdlib._cells import tags_of
 from pdlib.classroom import Control, Explorer
+from pdlib.classroom.exercises.common import workdays
 from pdlib.plots.style import STYLE
 from tools.live import record, recording
 from tools.live.lessons import ROOT, needed
@@ -203,7 +204,7 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize("name", [it for it in classroom.__all__ if it.startswith("explore_")])
+@pytest.mark.parametrize("name", CASES)
 def test_each_explorer_shows_what_pdlib_shows(dense, folder, publish, name):
     lesson, number = CASES[name]
     dense.goto(publish(holder(record(lesson, folder)[number])))
@@ -237,9 +238,9 @@ def test_the_comparison_notices_a_wrong_picture(dense, publish, fault):
 
 
 def test_the_comparison_notices_the_next_position_and_a_missing_shade(dense, folder, publish):
-    lesson, number = CASES["explore_split"]
-    dense.goto(publish(holder(record(lesson, folder)[number])))
-    move(explorer := explorers_of(lesson)[number], [0, 7])
+    recording.write(classroom.explore_split(*workdays()), folder / "split")
+    dense.goto(publish(holder("split")))
+    move(explorer := classroom.explore_split(*workdays()), [0, 7])
     assert not alike(drawn_at(dense, [0, 8]), explorer)
     assert not alike(drawn_at(dense, [1, 7]), explorer)
     assert alike(drawn_at(dense, [0, 7]), explorer)
