@@ -151,9 +151,9 @@ def test_fits_that_rounding_would_spoil():
     for model in RBFRegression(40, penalty=0), PolynomialRegression(60, 1e-40):
         assert_refused("lost in rounding.*raise the penalty to 1e-10", model.fit, heat, demand)
         assert model.set_params(penalty=1e-10).fit(heat, demand).score(heat, demand) > 0.53
-    for penalty in 0, 1e-15:
-        assert_refused("Raise it to 1e-12", KernelRidge(penalty=penalty).fit, heat, demand)
-    assert KernelRidge(penalty=1e-12).fit(heat, demand).score(heat, demand) > 0.53
+    for penalty in 0, 1e-15, 1e-11, 1e-9:
+        assert_refused("Raise it to 1e-08", KernelRidge(penalty=penalty).fit, heat, demand)
+    assert KernelRidge(penalty=1e-8).fit(heat, demand).score(heat, demand) > 0.53
     bumps = RBFFeatures(40).fit_transform(heat)
     assert_refused("lost in rounding", leave_one_out, bumps, demand, [0])
     skewed = np.random.default_rng(0).lognormal(0, 1.5, (500, 2))

@@ -1,13 +1,12 @@
 """Where to put the centers of radial basis functions, and how far apart they end up."""
 
+from itertools import product
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.spatial import KDTree
 from sklearn.cluster import KMeans
 from sklearn.utils import check_random_state
-from sklearn.utils.extmath import cartesian
 
 from pdlib import _checks
 from pdlib._checks import Matrix, Vector
@@ -30,7 +29,7 @@ def _grid(scaled: Matrix, count: int) -> Matrix:
         )
     centers = np.zeros((count, scaled.shape[1]))
     if per_axis > 1:
-        centers[:, varies] = cartesian([np.linspace(-1, 1, per_axis)] * n)
+        centers[:, varies] = list(product(np.linspace(-1, 1, per_axis), repeat=n))
     return centers
 
 
@@ -38,8 +37,7 @@ def _grid(scaled: Matrix, count: int) -> Matrix:
 def _spread_out(rows: Matrix, repeats: Vector, count: int, seed: Any, reach: float) -> Matrix:
     """Draw rows by k-means++: each in proportion to its squared distance from those drawn.
 
-    No distance counts for more than `reach`. With no such limit these are the draws of
-    scikit-learn's `kmeans_plusplus` with one trial, which takes five times as long.
+    No distance counts for more than `reach`, which scikit-learn's `kmeans_plusplus` cannot do.
     """
     random, (m, n) = check_random_state(seed), rows.shape
     moved = centered(rows, rows)[0]
@@ -47,36 +45,13 @@ def _spread_out(rows: Matrix, repeats: Vector, count: int, seed: Any, reach: flo
     # One product gives repeats × (‖x‖² + ‖z‖² - 2xᵀz) for every row x.
     others = np.ascontiguousarray(np.vstack([-2 * moved.T, np.ones(m), norms]) * repeats)
     own = np.column_stack([moved, norms, np.ones(m)])
-    table = np.zeros((-(-m // 128), 128))  # a draw finds its line first, and then its entry
-    chances, ones = table.ravel()[:m], np.ones(128)
-    chances[:] = repeats * reach**2
-    drawn = [random.choice(m, p=repeats / repeats.sum())]
-    for draw in random.uniform(size=count - 1).tolist():
-        np.minimum(chances, own[drawn[-1]].dot(others), out=chances)
+    chances, drawn = repeats * reach**2, [random.choice(m, p=repeats / repeats.sum())]
+    for draw in random.uniform(size=count - 1):
+        np.minimum(chances, own[drawn[-1]] @ others, out=chances)
         chances[drawn[-1]] = 0
-        line, draw = _locate(table.dot(ones), draw)
-        drawn.append(128 * line + _locate(table[line], draw)[0])
+        ends = chances.cumsum()
+        drawn.append(ends.searchsorted(draw * ends[-1]))
     return rows[drawn]
-
-
-def _locate(lengths: Vector, share: float) -> tuple[int, float]:
-    """Lay `lengths` end to end. Return the one at `share` of the way, and how far along it."""
-    ends = np.add.accumulate(lengths)
-    point = share * ends.item(-1)
-    found = int(ends.searchsorted(point))
-    start = ends.item(found - 1) if found else 0
-    return found, (point - start) / (ends.item(found) - start)
-
-
-def _dictionary_order(rows: Matrix) -> NDArray[np.intp]:
-    """Return np.lexsort(rows.T[::-1]) of distinct rows, in a third of the time."""
-    ranks = np.zeros(len(rows), np.int64)
-    for column in rows.T:
-        values, places = np.unique(column, return_inverse=True)
-        if ranks.max() > 2**62 // len(values):
-            ranks = np.unique(ranks, return_inverse=True)[1]
-        ranks = ranks * len(values) + places
-    return ranks.argsort()
 
 
 def place_centers(
@@ -103,7 +78,7 @@ def place_centers(
     if varying and (placement == "grid" or (placement == "auto" and varying == 1 and not crowded)):
         return _grid(scaled, count)
 
-    order = _dictionary_order(rows)  # so that the draws do not depend on the order of the rows
+    order = np.lexsort(rows.T[::-1])  # so that the draws do not depend on the order of the rows
     rows, repeats = rows[order], np.bincount(index)[order].astype(float)
     if count >= len(rows):
         return rows

@@ -15,6 +15,7 @@ from pdlib._numerics.rows import Distinct, row_blocks
 from pdlib._numerics.solvers import Features, LostInRounding, Many, as_asked
 
 MOST_PIVOTS = 2500  # past this, adding one column at a time takes minutes
+FAINTEST = 9e-9  # below this share of K(x, x), λ lets rounding into the fourth digit of a fit
 
 
 @dataclass(frozen=True)
@@ -84,12 +85,9 @@ def _low_rank(
     kernel: Kernel, L: Matrix, pivots: list[int], data: Distinct, penalty: float | Many, free: bool
 ) -> LowRank:
     noise = TOLERANCE * kernel.diagonal(data.X).max()
-    smallest, unused = solvers.listed(penalty).min(), len(pivots) < len(L)
-    if unused and smallest < 99 * noise:
-        raise _lost(smallest, 100 * noise)
     theta, intercept, alpha = _on_features(L, data, penalty, free)
     # Missing u of K(x, x) moves the prediction at x by about ‖α‖ √(u × noise).
-    gain = unused * noise * (alpha**2).sum(axis=0).max()
+    gain = (len(pivots) < len(L)) * noise * (alpha**2).sum(axis=0).max()
     harmless = max(1e-12 * data.y.var() / gain, 1e6 * noise) if gain else np.inf
     return LowRank(
         kernel, data.X, pivots, L[pivots], theta, intercept, alpha, L.T @ alpha, harmless
@@ -116,13 +114,6 @@ def _dense(kernel: Kernel, data: Distinct, penalty: float | Many, free: bool) ->
     return Linear(partial(kernel, Z=data.X), weights, as_asked(level + intercepts, penalty))
 
 
-def _lost(penalty: float, least: float) -> LostInRounding:
-    return LostInRounding(
-        f"penalty {penalty:g} is lost in rounding beside this kernel matrix. "
-        f"Raise it to {10 ** np.ceil(np.log10(least) - 1e-9):.0e} or more."
-    )
-
-
 def _solve(
     kernel: Any, data: Distinct, penalty: float | Many, free: bool
 ) -> tuple[Matrix, Linear | LowRank]:
@@ -145,12 +136,22 @@ def _solve(
         most = min(most, m // 3, m if len(penalties) > solvers.FEW else 32 + m // 12)
     hopeful = not dense or most >= 20 * n  # even a smooth kernel needs dozens for each input
     if hopeful and (found := pivoted_cholesky(kernel, data.X, most, patient=n == 1 or not dense)):
-        low_rank = _low_rank(kernel, *found, data, penalty, free)
-        return low_rank.alpha, low_rank
-    what = f"This kernel has no low-rank shortcut, so {m:,} distinct rows need their full K"
-    _checks.memory(size, what, "Widen the bandwidth, use fewer rows, or use RBFRegression.")
+        L, pivots = found
+        # Each row needs either λ or what sets it apart from the others to stand clear of rounding.
+        apart = np.bincount(pivots, L[pivots].diagonal() ** 2, m)
+        needed = (FAINTEST * diagonal - apart).max()
+        if penalties.min() >= needed:
+            low_rank = _low_rank(kernel, L, pivots, data, penalty, free)
+            return low_rank.alpha, low_rank
+        least = min(least, needed) if size <= _checks.memory_limit() else needed
+    else:
+        what = f"This kernel has no low-rank shortcut, so {m:,} distinct rows need their full K"
+        _checks.memory(size, what, "Widen the bandwidth, use fewer rows, or use RBFRegression.")
     if not dense:
-        raise _lost(penalties.min(), 1.01 * least)
+        raise LostInRounding(
+            f"penalty {penalties.min():g} is lost in rounding beside this kernel matrix. "
+            f"Raise it to {10 ** np.ceil(np.log10(least) + 1e-9):.0e} or more."
+        )
     fit = _dense(kernel, data, penalty, free)
     return fit.weights, fit
 

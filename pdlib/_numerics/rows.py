@@ -38,21 +38,6 @@ def distinct_rows(X: Matrix) -> tuple[Matrix, NDArray[np.intp]]:
     return distinct, index.ravel()
 
 
-def repeated_columns(A: Matrix) -> tuple[NDArray[np.intp], NDArray[np.intp]] | None:
-    """Return the distinct columns' positions, and which of them each column equals.
-
-    Return None unless a glance at a few rows finds enough repeats to be worth merging.
-    """
-    if A.shape[1] < 100:
-        return None
-    glance = fingerprints(A[:: 1 + len(A) // 37].T)
-    _, first, index = np.unique(glance, return_index=True, return_inverse=True)
-    copies = np.flatnonzero(first[index] != np.arange(len(index)))
-    if len(copies) < len(index) / 10 or (A[:, copies] != A[:, first[index[copies]]]).any():
-        return None
-    return first, index
-
-
 @dataclass(frozen=True)
 class Distinct:
     """Training examples with repeated inputs merged.

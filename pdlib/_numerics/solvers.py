@@ -11,7 +11,7 @@ from scipy.linalg.blas import dsyr, dsyrk
 
 from pdlib import _checks
 from pdlib._checks import Matrix, Vector
-from pdlib._numerics.rows import Distinct, distinct_rows, repeated_columns, row_blocks
+from pdlib._numerics.rows import Distinct, distinct_rows, row_blocks
 from pdlib._numerics.threads import threads_by_size
 
 Features = Callable[[Matrix], Matrix]
@@ -179,14 +179,6 @@ def ridge(
     Where ΦᵀΦ would lose too much: with Φ = U diag(s) Vᵀ, θ = V diag(s / (s² + λ)) Uᵀy. At λ = 0
     that is the least-squares θ of smallest norm. `features` has a row for each row of `data`.
     """
-    if repeats := repeated_columns(features):  # as of a yes-or-no input, whose square is 1
-        # c copies of a feature share its weight equally, and act as one that is √c times as large.
-        first, index = repeats
-        roots = np.sqrt(np.bincount(index))
-        merged = features[:, first]
-        merged *= roots
-        theta, intercepts = ridge(merged, data, penalties, free_intercept, weakest)
-        return (theta / roots[:, None])[index], intercepts
     if solution := _by_normal_equations(features, data, penalties, free_intercept):
         return solution
     table, means = weighted_table(features, data, free_intercept)

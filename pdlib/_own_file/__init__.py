@@ -1,7 +1,5 @@
 """Read a student's CSV of dates, temperatures and demand, for `load_peak_demand(path)`."""
 
-from __future__ import annotations
-
 import re
 import warnings
 from os import PathLike

@@ -1,7 +1,5 @@
 """Turn a file into cells of text, indexed by line number, without its titles, totals and notes."""
 
-from __future__ import annotations
-
 import csv
 import gzip
 import re
@@ -33,7 +31,7 @@ def read_cells(
     columns = find_columns(header, names)
     rows = parse(lines, header)
     width = max(map(len, [header.names, *rows.values()])) + 1
-    padded = [row + [""] * (width - len(row)) for row in rows.values()]
+    padded = [row + ("",) * (width - len(row)) for row in rows.values()]
     table = pd.DataFrame(padded, list(rows), range(width), object)
     table = table.mask(table.isin(["", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None"]))
     skipped = remarks(table, columns, lines, header)
@@ -69,21 +67,22 @@ def read_lines(path: Path) -> list[str]:
     return re.sub("\r\n?", "\n", text.replace("\ufeff", "")).rstrip("\n").split("\n")
 
 
-def parse(lines: list[str], header: Header) -> dict[int, list[str]]:
+def parse(lines: list[str], header: Header) -> dict[int, tuple[str, ...]]:
     """Return the rows below the header, by the line on which each starts."""
-    body = (f"{line}\n" for line in [*lines[header.end :], ""])
+    body = (f"{line}\n" for line in [*lines[header.end :], ""])  # an open quote takes this too
     reader = csv.reader(body, delimiter=header.separator, skipinitialspace=True)
     rows, start = {}, header.end + 1
     try:
         for row in reader:
             end = header.end + reader.line_num
-            # A cell may run over several lines, but not to the file's end, nor over another row.
+            # A cell may run over several lines, but not past the file's end, nor over a row.
             if end > start and (end > len(lines) or is_a_row(lines[start], header)):
                 raise ValueError(OPEN_QUOTE.format(start))
-            rows[start], start = row, end + 1
+            rows[start], start = tuple(row), end + 1
     except csv.Error:
         raise ValueError(OPEN_QUOTE.format(start)) from None
-    return dict(list(rows.items())[:-1])
+    del rows[len(lines) + 1]
+    return rows
 
 
 def is_a_row(line: str, header: Header) -> bool:

@@ -1,7 +1,5 @@
 """Find the header, and the columns that we use."""
 
-from __future__ import annotations
-
 import csv
 import re
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Read dates that have no clock time, in a given format or the one that fits."""
 
-from __future__ import annotations
-
 import pandas as pd
 
 from pdlib._own_file.cells import refuse

@@ -1,7 +1,5 @@
 """Read each row's day and clock time, and move them to the local time zone."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from zoneinfo import ZoneInfo

@@ -1,7 +1,5 @@
 """Read numbers and yes-or-no flags."""
 
-from __future__ import annotations
-
 import re
 import warnings
 
