@@ -47,14 +47,14 @@ def load_half_hourly_demand() -> pd.DataFrame:
 
 
 def load_peak_demand(
-    path: str | PathLike[str] | None = None,
+    path: str | PathLike | None = None,
     *,
     date: str | None = None,
     temperature: str | None = None,
     demand: str | None = None,
-    date_format: str | None = None,
-    timezone: str | None = None,
-    thousands: str | None = None,
+    date_format: str = "",
+    timezone: str = "",
+    thousands: str = "",
     one_place: bool = False,
 ) -> pd.DataFrame:
     """Return each day's high `temperature`, peak `demand` and `workday`, indexed by `date`.

@@ -15,7 +15,7 @@ import pdlib
 from pdlib import load_half_hourly_demand, load_peak_demand, load_tumors
 from pdlib._paths import DATA
 
-DAILY = Path(__file__).resolve().parents[2] / "shared" / "data" / "victoria_daily.csv"
+FOLDER = os.environ.get("PDLIB_REFERENCE_FOLDER")
 
 
 def test_half_hourly_table():
@@ -56,9 +56,9 @@ def test_daily_table_holds_each_days_maxima():
     np.testing.assert_array_equal(days[columns], rows[columns].resample("D").max())
 
 
-@pytest.mark.skipif(not DAILY.exists(), reason="needs ../shared")
+@pytest.mark.skipif(not FOLDER, reason="needs PDLIB_REFERENCE_FOLDER")
 def test_daily_table_equals_the_reference():
-    days, reference = load_peak_demand(), pd.read_csv(DAILY)
+    days, reference = load_peak_demand(), pd.read_csv(Path(FOLDER, "data", "victoria_daily.csv"))
     assert list(days.index.strftime("%Y-%m-%d")) == list(reference["date"])
     for column in "temperature", "demand":
         np.testing.assert_allclose(days[column], reference[column], rtol=0, atol=1e-9)

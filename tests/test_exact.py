@@ -9,6 +9,7 @@ import numpy as np
 import oracle
 import pytest
 from numpy.testing import assert_allclose
+from references import stored
 from sklearn import kernel_ridge, linear_model
 from sklearn.base import clone
 from sklearn.metrics import pairwise
@@ -19,15 +20,14 @@ from pdlib import KernelRidge, PolynomialRegression, RBFRegression, leave_one_ou
 from pdlib._numerics.orthogonal_several import OrthogonalInSeveral
 from pdlib._numerics.rows import Distinct
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
-EXACT = SHARED / "reference" / "exact.json"
-REFERENCE = json.loads(EXACT.read_text()) if EXACT.exists() else {}
+FOLDER = os.environ.get("PDLIB_REFERENCE_FOLDER")
+REFERENCE = json.loads(Path(FOLDER, "reference", "exact.json").read_text()) if FOLDER else {}
 TOLERANCE = 1e-4
 PENALTIES = [1e-15, 1e-9, 1e-3, 1e10]
 KERNEL_PENALTIES = [1e-7, 1e-6, 1e-3, 1, 1e10]
 
 both_intercepts = pytest.mark.parametrize("free_intercept", [True, False])
-needs_shared = pytest.mark.skipif(not REFERENCE, reason="needs ../shared")
+needs_folder = pytest.mark.skipif(not FOLDER, reason="needs PDLIB_REFERENCE_FOLDER")
 
 
 def days(path=None):
@@ -38,7 +38,7 @@ def days(path=None):
 @cache
 def data(name):
     if name in ("victoria", "pittsburgh"):
-        return days(None if name == "victoria" else SHARED / "data" / "pittsburgh.csv")
+        return days(None if name == "victoria" else Path(FOLDER, "data", "pittsburgh.csv"))
     rng = np.random.default_rng(0)
     X = {
         "skewed": rng.lognormal(0, 0.6, (150, 1)),
@@ -80,8 +80,10 @@ def assert_errors(expected, model, parameter, values, X, y, folds):
 def assert_matches(formula, model, parameter, values, X, y):
     """Compare on one split, which holds out the largest input so that the fit must extrapolate."""
     fold = interleaved(len(y), 5)[X[:, 0].argmax() % 5]
-    predictions = formula(oracle.scale(X, fold[0]), y, fold[0], values)
-    assert_errors(mean_errors(predictions, y, fold), model, parameter, values, X, y, [fold])
+    expected = stored(
+        lambda: mean_errors(formula(oracle.scale(X, fold[0]), y, fold[0], values), y, fold)
+    )
+    assert_errors(expected, model, parameter, values, X, y, [fold])
 
 
 def on_features(features, free_intercept):
@@ -130,10 +132,21 @@ def test_orthogonal_fits_to_several_inputs_have_the_right_weights():
 def test_normal_equations_keep_their_digits_on_seven_inputs(rows, penalty, free_intercept):
     X, y = (part.to_numpy()[: rows + 50] for part in pdlib.seven_inputs(pdlib.load_peak_demand()))
     train = np.arange(rows)
-    features = [oracle.monomials(row, 3) for row in oracle.scale(X, train)]
-    expected = oracle.ridge(features, y, train, [penalty], free_intercept)[:, 0]
+    formula = on_features(partial(oracle.monomials, degree=3), free_intercept)
+    expected = stored(lambda: formula(oracle.scale(X, train), y, train, [penalty])[:, 0])
     model = PolynomialRegression(3, penalty, free_intercept).fit(X[train], y[train])
     assert_allclose(model.predict(X), expected, rtol=1e-8)
+
+
+@both_intercepts
+def test_refinement_wins_back_the_digits_of_the_normal_equations(free_intercept, monkeypatch):
+    (X, y), train = data("skewed"), np.arange(150)
+    X = np.vstack([X, np.linspace(X.min(), X.max(), 30)[:, None]])  # the sparse end too
+    formula = on_features(partial(oracle.monomials, degree=20), free_intercept)
+    expected = formula(oracle.scale(X, train), y, train, [2e-8])[:, 0]
+    monkeypatch.delattr(np.linalg, "svd")  # the other route
+    model = PolynomialRegression(20, 2e-8, free_intercept).fit(X[train], y)
+    assert_allclose(model.predict(X), expected, rtol=0, atol=1e-9)
 
 
 @pytest.mark.parametrize(
@@ -186,6 +199,25 @@ def test_kernel_ridge(name, setting, free_intercept):
     assert_matches(formula, model, "penalty", KERNEL_PENALTIES, *thinned(name, 80))
 
 
+@pytest.mark.parametrize("bandwidth", [0.2, 0.6, 2])
+@pytest.mark.parametrize("name", ["victoria", "skewed", "three inputs"])
+def test_a_faint_kernel_penalty_is_right_or_refused(name, bandwidth):
+    (X, y), penalties = thinned(name, 200), 10.0 ** np.arange(-13, -6)
+    train, held = interleaved(len(y), 5)[X[:, 0].argmax() % 5]
+    formula = partial(oracle.kernel_ridge, partial(oracle.bump, bandwidth=bandwidth))
+    errors = stored(
+        lambda: mean_errors(formula(oracle.scale(X, train), y, train, penalties), y, [held])[0]
+    )
+    for penalty, expected in zip(penalties, errors, strict=True):
+        try:
+            model = KernelRidge(bandwidth=bandwidth, penalty=penalty).fit(X[train], y[train])
+        except ValueError as error:
+            assert penalty < 1e-8 and "lost in rounding" in str(error)
+        else:
+            found = np.mean((model.predict(X[held]) - y[held]) ** 2)
+            assert found == pytest.approx(expected, rel=TOLERANCE)
+
+
 @pytest.mark.parametrize("bandwidth", [0.2, 0.5, 1])
 def test_low_rank_kernel_is_right_beyond_the_training_range(bandwidth):
     rng = np.random.default_rng(0)
@@ -202,7 +234,7 @@ def test_low_rank_kernel_is_right_beyond_the_training_range(bandwidth):
 def test_leave_one_out_at_high_degree(name, degree, free_intercept):
     X, y = thinned(name, 150)
     Phi, penalties = pdlib.polynomial_features(minmax_scale(X, (-1, 1)), degree), [1e-15, 1e-6]
-    expected = oracle.hat_leave_one_out(Phi, y, penalties, free_intercept)
+    expected = stored(lambda: oracle.hat_leave_one_out(Phi, y, penalties, free_intercept))
     assert_allclose(leave_one_out(Phi, y, penalties, free_intercept), expected, rtol=TOLERANCE)
 
 
@@ -230,15 +262,9 @@ def test_unpenalized_leave_one_out_at_high_degree(inputs, degree, form):
         X, y = np.random.default_rng(0).lognormal(0, 1, (300, 2)), y[:300]
     Phi = pdlib.polynomial_features(X if form == "own units" else minmax_scale(X, (-1, 1)), degree)
     found = leave_one_out(Phi[:, int(form == "no constant") :], y, [0])
-    assert_allclose(found, exact_leave_one_out(X.tobytes(), len(y), degree), rtol=TOLERANCE)
-
-
-@cache
-def exact_leave_one_out(inputs, rows, degree):
-    X, y = np.frombuffer(inputs).reshape(rows, -1), data("victoria")[1][:rows]
-    return oracle.hat_leave_one_out(
-        [oracle.monomials(x, degree)[1:] for x in oracle.exact(X)], y, [0]
-    )
+    features = (oracle.monomials(x, degree)[1:] for x in oracle.exact(X))
+    expected = stored(lambda: oracle.hat_leave_one_out(list(features), y, [0]))
+    assert_allclose(found, expected, rtol=TOLERANCE)
 
 
 def test_unpenalized_leave_one_out_ignores_the_units_of_a_feature():
@@ -258,7 +284,7 @@ def test_rare_categories_need_no_refits(free_intercept, monkeypatch):
     assert len(calls) == 2
 
 
-@needs_shared
+@needs_folder
 @pytest.mark.parametrize(
     "entry", REFERENCE.get("sweeps", []), ids=lambda e: f"{e['data']} {e['model']}"
 )
@@ -269,7 +295,7 @@ def test_reference_sweeps(entry):
     assert_errors(expected, model, entry["parameter"], entry["values"], X, y, folds)
 
 
-@needs_shared
+@needs_folder
 @pytest.mark.parametrize("entry", REFERENCE.get("leave_one_out", []), ids=lambda e: e["data"])
 def test_reference_leave_one_out(entry):
     X, y = data(entry["data"])

@@ -85,6 +85,22 @@ def test_the_alternatives_fit_under_the_cap(outcomes, call):
     assert outcomes[call] > 0.5  # R², or K(x, x)
 
 
+def test_a_kernel_of_high_rank_is_refused_after_few_of_its_columns(monkeypatch):
+    X, columns, kernel = np.random.default_rng(0).uniform(size=(20_000, 7)), [], pdlib.rbf_kernel
+    monkeypatch.setattr("pdlib.kernels.rbf_kernel", lambda *a: columns.append(1) or kernel(*a))
+    monkeypatch.delenv("PDLIB_MEMORY_GB", raising=False)
+    with pytest.raises(ValueError, match="no low-rank shortcut"):
+        pdlib.KernelRidge().fit(X, X[:, 0])
+    assert 0 < len(columns) < 600
+
+
+@pytest.mark.parametrize(("inputs", "bandwidth"), [(1, 0.009), (2, 0.26), (3, 1.1)])
+def test_a_kernel_whose_rank_just_fits_is_not_refused(inputs, bandwidth, monkeypatch):
+    X = np.random.default_rng(0).uniform(size=(4000, inputs))
+    monkeypatch.setenv("PDLIB_MEMORY_GB", "0.0672")  # room for rank 700
+    assert 500 < pdlib.KernelRidge(bandwidth=bandwidth).fit(X, X[:, 0]).n_weights_ <= 700
+
+
 def test_the_limit_can_be_set(monkeypatch):
     x = np.arange(1000)
     monkeypatch.setenv("PDLIB_MEMORY_GB", "0.007")

@@ -1,7 +1,7 @@
 """Every shortcut in `sweep` gives what scikit-learn gets by refitting."""
 
-import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeRegressor
 from threadpoolctl import threadpool_info, threadpool_limits
+from tqdm import tqdm
 
 import pdlib
 from pdlib import KernelRidge, PolynomialRegression, RBFFeatures, RBFRegression, sweep
@@ -215,35 +216,23 @@ def test_a_splitter_that_reads_the_dates():
     assert_equals_refitting(PolynomialRegression(), "degree", [1, 4], X, y, ByYear())
 
 
-SLOW_SWEEP = """
-import time
-from sklearn.linear_model import Ridge
-import pdlib, pdlib._sweeping
-
-class Slow(Ridge):
-    def fit(self, X, y):
-        time.sleep(0.1)
-        return super().fit(X, y)
-
-pdlib._sweeping.QUIET_SECONDS = {quiet}
-pdlib.sweep(Slow(), "alpha", [1], range(10), range(10))
-"""
-
-
 @pytest.mark.parametrize(
-    ("quiet", "disabled", "shown"), [(0.2, False, True), (600, False, False), (0.2, True, False)]
+    ("quiet", "disabled", "shown"), [(1e-9, False, True), (1e9, False, False), (1e-9, True, False)]
 )
-def test_only_a_long_sweep_shows_progress_and_then_erases_it(quiet, disabled, shown, monkeypatch):
-    monkeypatch.delenv("TQDM_DISABLE", raising=False)
-    if disabled:
-        monkeypatch.setenv("TQDM_DISABLE", "1")
-    command = [sys.executable, "-c", SLOW_SWEEP.format(quiet=quiet)]
-    run = subprocess.run(command, capture_output=True, check=True)
-    assert run.stdout == b"" and b"\n" not in run.stderr
+def test_only_a_long_sweep_shows_progress_and_then_erases_it(
+    quiet, disabled, shown, monkeypatch, capsys
+):
+    monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
+    monkeypatch.setattr("pdlib._sweeping.QUIET_SECONDS", quiet)
+    bar = partial(tqdm, mininterval=0)  # conftest.py has set TQDM_DISABLE
+    monkeypatch.setattr("pdlib._sweeping.tqdm", bar if disabled else partial(bar, disable=False))
+    sweep(Ridge(), "alpha", [1], range(10), range(10))
+    out, err = capsys.readouterr()
+    assert out == "" and "\n" not in err
     if shown:
-        assert b"/5" in run.stderr and run.stderr.split(b"\r")[-2].isspace()
+        assert "/5" in err and err.split("\r")[-2].isspace()
     else:
-        assert run.stderr == b""
+        assert err == ""
 
 
 def test_threads_give_the_same_table_and_leave_blas_as_it_was():

@@ -16,9 +16,9 @@ from pdlib._own_file.values import missing_codes, to_numbers, workdays
 def read_daily_peaks(
     path: str | PathLike[str],
     names: dict[str, str | None],
-    date_format: str | None,
-    timezone: str | None,
-    thousands: str | None,
+    date_format: str,
+    timezone: str,
+    thousands: str,
     one_place: bool,
 ) -> pd.DataFrame:
     """Return each day's maxima, taking each column from `names` or else by its usual name."""

@@ -9,7 +9,7 @@ FIELD = r"\d+|[^\W\d]+"
 ORDERS = ["Ymd", "dmY", "mdY", "dmy", "mdy", "ymd", "dbY", "bdY", "Ybd", "dby", "bdy"]
 
 
-def to_days(text: pd.Series, date_format: str | None) -> pd.Series:
+def to_days(text: pd.Series, date_format: str) -> pd.Series:
     """Return the days in `text`, with NaT where there is none."""
     text = text.str.replace(WEEKDAY_OR_ORDINAL, "", regex=True).str.strip(" ,.\t\xa0")
     return parse(text, date_format) if date_format else infer_days(text)

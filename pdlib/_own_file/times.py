@@ -32,11 +32,11 @@ UTC = r"(?i)(?<![a-z])(?:z|utc|gmt)(?![a-z])"
 
 
 def to_local_times(
-    cells: pd.Series, clocks: pd.Series | None, date_format: str | None, timezone: str | None
+    cells: pd.Series, clocks: pd.Series | None, date_format: str, timezone: str
 ) -> pd.DataFrame:
     """Return each row's `date`, the `seconds` since its midnight, and its UTC `offset` if known."""
     cells = cells.fillna("")
-    if date_format is not None and not re.search("%[Yy]", date_format):
+    if date_format and not re.search("%[Yy]", date_format):
         raise ValueError("date_format needs a year, a month and a day, as in '%d/%m/%Y'.")
     if date_format and re.search("%[HIaA]", date_format):
         times = by_format(cells, date_format)
@@ -118,13 +118,13 @@ def read_offsets(zones: pd.Series) -> pd.Series:
     return offsets.mask(offsets.isna() & zones.str.contains(UTC), 0)
 
 
-def localize(times: pd.DataFrame, cells: pd.Series, timezone: str | None) -> pd.DataFrame:
+def localize(times: pd.DataFrame, cells: pd.Series, timezone: str) -> pd.DataFrame:
     """Move `times` to `timezone`. Without one they stay as written, unless that is UTC."""
     # A file of midnights holds dates, which have no zone.
     timed = (times["seconds"] > 0).any() or times["date"][
         times["seconds"].isna()
     ].duplicated().any()
-    if timezone is None:
+    if not timezone:
         if timed and times["offset"].abs().max() == 0:
             refuse(
                 cells,

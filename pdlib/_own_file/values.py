@@ -19,14 +19,12 @@ AMBIGUOUS = (
 )
 
 
-def to_numbers(
-    columns: dict[str, pd.Series], thousands: str | None, separator: str
-) -> pd.DataFrame:
+def to_numbers(columns: dict[str, pd.Series], thousands: str, separator: str) -> pd.DataFrame:
     """Return the cells as floats, with NaN where they are missing.
 
     1.234 and 1,234 follow the decimal mark of the numbers that can be read in only one way.
     """
-    if thousands not in (None, ",", "."):
+    if thousands and thousands not in (",", "."):
         raise ValueError(f"thousands must be ',' or '.', not {thousands!r}.")
     words = {role: cells.dropna().drop_duplicates() for role, cells in columns.items()}
     readings = {role: both_readings(column, thousands) for role, column in words.items()}
@@ -43,13 +41,13 @@ def to_numbers(
         if len(shown) != 1:
             refuse(words[role], abs(both["."] - both[","]) > 0, AMBIGUOUS)
         read = both[first].fillna(both[second])
-        if thousands is None:
+        if not thousands:
             refuse_lost_thousands(words[role], read)
         numbers[role] = columns[role].map(read.set_axis(words[role])).astype(float)
     return pd.DataFrame(numbers)
 
 
-def both_readings(words: pd.Series, thousands: str | None) -> pd.DataFrame:
+def both_readings(words: pd.Series, thousands: str) -> pd.DataFrame:
     """Return what `words` mean if the decimal mark is a point, and if it is a comma."""
     both = pd.DataFrame({".": with_point(words), ",": with_point(words.str.translate(SWAP))})
     if thousands:
