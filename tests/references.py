@@ -1,4 +1,4 @@
-"""The slow results of `oracle`, stored by test. To compute them again: python tests/references.py"""
+"""The slow results of `oracle`, stored by test. To remake them: python tests/references.py"""
 
 import json
 import os

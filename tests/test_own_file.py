@@ -180,6 +180,8 @@ BROKEN = [
     (with_column("note", '"a', "b", '"c'), "Line 2 opens a quotation"),
     (re.sub("(.+)", r'"\1"', PLAIN), "Line 1 is a single cell.*Split"),
     (PLAIN + PLAIN.replace("00", "50"), "lines 2 and 6.*keep the rows of one"),
+    (PLAIN + PLAIN.replace(",4,", ",5,"), "lines 3 and 7.*keep the rows of one"),
+    (PLAIN + PLAIN.removeprefix(HEADER).replace("00", "50"), "lines 2 and 5.*one_place"),
     (dated("41275"), "Line 2.*day number.*Format the column"),
     (PLAIN.replace("load", "load factor"), "no 'demand' column"),
     (with_column("Demand", 1, 2, 3), r"\['load', 'Demand'\].*demand='name'"),
@@ -423,7 +425,7 @@ def test_compressed(tmp_path):
 
 
 def test_workday_and_holiday_columns(load):
-    assert list(load(with_column("Holiday", 1, "", 0))["workday"]) == [False, False, False]
+    assert list(load(with_column("Holiday", 1, "n/a", 0))["workday"]) == [False, False, False]
     assert list(load(with_column("workday", "", "TRUE", 0))["workday"]) == [True, True, False]
     assert_frame_equal(load(with_column("holiday", "", "", "")), TABLE)
     with pytest.warns(UserWarning, match="'holiday' is ignored: line 2"):

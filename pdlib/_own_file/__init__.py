@@ -32,7 +32,7 @@ def read_daily_peaks(
     rows = rows[cells["date"].notna() | rows.notna().any(axis=1)]
     times = to_local_times(cells["date"][rows.index], cells.get("clock"), date_format, timezone)
     if not one_place:
-        refuse_several_places(times, others, rows["demand"])
+        refuse_several_places(times, others, rows)
 
     days = rows.groupby(times["date"]).max()
     table = days.dropna()
@@ -57,16 +57,16 @@ def read_daily_peaks(
     return table.assign(workday=workdays(cells, others, times["date"])).drop(short)
 
 
-def refuse_several_places(times: pd.DataFrame, others: list[pd.Series], demand: pd.Series) -> None:
-    """Refuse times that come round again with another demand."""
+def refuse_several_places(times: pd.DataFrame, others: list[pd.Series], rows: pd.DataFrame) -> None:
+    """Refuse times that come round again with other readings."""
     clocks = [column for column in others if re.search(PART_OF_DAY, str(column.name))]
-    moments = demand.groupby([*(times[part] for part in times), *clocks], dropna=False)
-    mixed = moments.transform("max") > moments.transform("min")
+    moments = rows.groupby([*(times[part] for part in times), *clocks], dropna=False)
+    mixed = (moments.transform("max") > moments.transform("min")).any(axis=1)
     # An hour does come round again when clocks go back, but only once a year.
     if mixed.mean() > 0.25 or times["date"][mixed].nunique() > 1 + times["date"].nunique() / 300:
-        first, second = demand[moments.ngroup() == moments.ngroup()[mixed].iloc[0]].index[:2]
+        first, second = rows.index[moments.ngroup() == moments.ngroup()[mixed.idxmax()]][:2]
         raise ValueError(
-            f"The same times have different demands, as on lines {first} and {second}. If these "
+            f"The same times have different readings, as on lines {first} and {second}. If these "
             "are several places or tables, keep the rows of one. If not, pass one_place=True."
         )
 

@@ -13,6 +13,7 @@ from pdlib._own_file.columns import MEASURES, NOT_THE_PEAK, Header, find_columns
 # In order of preference. Left to itself, the library takes "°C" for a Chinese character, and
 # rejects columns of punctuation as unlike any language.
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+EMPTY = ["", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None"]
 OPEN_QUOTE = "Line {} opens a quotation mark. Close or remove it."
 COMMENT_OR_TOTAL = re.compile(
     r"(?i)#(?!N/A|[A-Z/0]+[!?]|#)"  # not a spreadsheet's error
@@ -33,7 +34,7 @@ def read_cells(
     width = max(map(len, [header.names, *rows.values()])) + 1
     padded = [row + ("",) * (width - len(row)) for row in rows.values()]
     table = pd.DataFrame(padded, list(rows), range(width), object)
-    table = table.mask(table.isin(["", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None"]))
+    table = table.mask(table.isin(EMPTY))
     skipped = remarks(table, columns, lines, header)
     if (table.loc[skipped, columns["date"]] == "UTC").any():  # in a row of units
         header.names[columns["date"]] += " (UTC)"

@@ -73,11 +73,16 @@ def matching(names: list[str], pattern: str) -> list[int]:
     return [i for i, name in enumerate(names) if re.fullmatch(pattern, name)]
 
 
+def possible_peaks(names: list[str]) -> list[str]:
+    """Return `names`, with a blank for each minimum, mean or forecast."""
+    return ["" if re.search(NOT_THE_PEAK, name) else name for name in names]
+
+
 def candidates(names: list[str], role: str, given: str | None) -> list[int]:
     """Return the positions of the names that could be meant for `role`."""
     if given is None:
         patterns = [f"(?i){pattern}" for pattern in USUAL_NAMES[role]]
-        names = ["" if re.search(NOT_THE_PEAK, name) else name for name in names]
+        names = possible_peaks(names)
     else:
         patterns = [case + re.escape(tidy(str(given))) for case in ("", "(?i)")]
     return next(filter(None, (matching(names, pattern) for pattern in patterns)), [])
@@ -99,9 +104,7 @@ def find_columns(header: Header, given: dict[str, str | None]) -> dict[str, int]
                 f"{str(names)[:200]}. Say which it is with {role}='name', or add a row of names."
             )
         if given[role] is None and role in RIVALS and not re.search(PEAK, names[found[0]], re.I):
-            found = sorted(
-                {*found, *matching(names, f"(?i)(?!.*{NOT_THE_PEAK[4:]})({RIVALS[role]})")}
-            )
+            found = sorted({*found, *matching(possible_peaks(names), f"(?i){RIVALS[role]}")})
         if len(found) > 1:
             raise ValueError(
                 f"Columns {[names[i] for i in found]} could each be the {role}. "

@@ -9,7 +9,7 @@ import pandas as pd
 from pdlib._own_file.cells import refuse
 
 YES, NO = ["1", "1.0", "true", "yes", "y"], ["0", "0.0", "false", "no", "n"]
-MISSING = r"(?i)\s*(|[-–—.?]+|m|n/?a|n/e|<na>|-?nan|null|none|missing|#[a-z/0]+[!?]|#n/a)\s*"
+MISSING = r"(?i)\s*(|[-–—.?]+|m|n/?a|n/e|-?nan|null|none|missing|#[a-z/0]+[!?]|#n/a)\s*"
 NINES = [float("9" * whole + "." + "9" * part) for whole in range(2, 10) for part in range(4)]
 GROUPED = r"[-+]?[1-9]\d{0,2}([, '’]\d{3})+(\.\d*)?"
 SWAP = str.maketrans(",.", ".,")

@@ -12,13 +12,12 @@ from threadpoolctl import threadpool_limits
 from tools.benchmark.explorers import explorer_jobs
 from tools.benchmark.numerics import daily_jobs, kernel_jobs, svm_jobs
 from tools.benchmark.race import race
-from tools.benchmark.searches import grid_jobs, score_jobs
+from tools.benchmark.searches import search_jobs
 
 GROUPS = {
     "daily": daily_jobs,
     "kernels": kernel_jobs,
-    "scores": score_jobs,
-    "grids": grid_jobs,
+    "searches": search_jobs,
     "svm": svm_jobs,
     "explorers": explorer_jobs,
 }
@@ -32,15 +31,14 @@ def main() -> None:
     arguments = parser.parse_args()
     clock = time.process_time if arguments.cpu else time.perf_counter
     warnings.filterwarnings("ignore", module="himalaya")  # it suggests other solvers
-    print("| Job | Peer | pdlib | Peer's time | Ratio | Target |\n|---|---|--:|--:|--:|--:|")
+    print("| Job | Peer | pdlib | Peer's time | Ratio |\n|---|---|--:|--:|--:|")
     failures = []
     with threadpool_limits(arguments.threads or None):
         for group in [arguments.only] if arguments.only else GROUPS:
             for job in GROUPS[group]():
                 ours, theirs, agree = race(job, clock)
-                target = f"{job.target}x" if job.target else ""
                 times = f"{ours * 1e3:,.1f} ms | {theirs * 1e3:,.1f} ms | {theirs / ours:.1f}x"
-                print(f"| {job.name} | {job.peer} | {times} | {target} |", flush=True)
+                print(f"| {job.name} | {job.peer} | {times} |", flush=True)
                 if not agree:
                     failures.append(job.name)
     if failures:

@@ -1,11 +1,14 @@
 """A job done two ways, and how it is timed."""
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+
+
+def close(a: Any, b: Any) -> bool:
+    return np.allclose(a, b, rtol=1e-5, atol=1e-9)
 
 
 @dataclass
@@ -14,13 +17,12 @@ class Job:
 
     name: str
     peer: str
-    target: float | None
     ours: Callable[[], Any]
     theirs: Callable[[], Any]
-    agree: Callable[[Any, Any], bool] = lambda a, b: np.allclose(a, b, rtol=1e-5, atol=1e-9)
+    agree: Callable[[Any, Any], bool] = close
 
 
-def race(job: Job, clock: Callable[[], float] = time.perf_counter) -> tuple[float, float, bool]:
+def race(job: Job, clock: Callable[[], float]) -> tuple[float, float, bool]:
     """Return each side's best time over alternating runs, and whether the answers agree."""
     times: list[list[float]] = [[], []]
     answers = [None, None]
