@@ -183,5 +183,6 @@ def test_three_sliders_are_long_and_fit_on_a_slide(presenting_lab, page, screens
     nudge(output)
     screenshot(f"explorer-slide-{size[0]}")
     assert min(it.bounding_box()["width"] for it in output.locator(".noUi-base").all()) > 400
-    expect(output.locator("img")).to_be_in_viewport(ratio=1)
+    box = output.locator("img").bounding_box()
+    assert 0 <= box["x"] <= size[0] - box["width"] and 0 <= box["y"] <= size[1] - box["height"]
     page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
