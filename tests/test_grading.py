@@ -1,6 +1,7 @@
 """`pdlib grade` gives each answer its own verdict, whatever else a submission holds."""
 
 import csv
+import multiprocessing
 import os
 import re
 import signal
@@ -107,6 +108,7 @@ FINE = {
         "k = int(inspect.getsource(square).strip()[-1])",
         USES_K,
     ],
+    "progress bar": ["from tqdm.auto import tqdm\nk = sum(tqdm([1, 1]))", USES_K],
     "many jobs": [
         "from joblib import Parallel, delayed\nfrom sklearn.metrics import mean_squared_error as f",
         HEAD + "return max(Parallel(16)(delayed(f)(p, y) for _ in range(16)))",
@@ -242,6 +244,13 @@ def test_processes_started_as_on_macos_and_windows(tmp_path, monkeypatch):
     monkeypatch.setattr(workers, "START", "spawn")
     save(tmp_path / "a.ipynb", [SUM, OTHER])
     assert [row["status"] for row in grade(tmp_path)] == ["wrong", "correct"]
+
+
+@pytest.mark.skipif(multiprocessing.get_start_method() != "fork", reason="fails in Jupyter too")
+def test_a_pool_of_processes_works_and_shares_its_memory(tmp_path):
+    pool = "with Pool(8) as pool:\n        return sum(pool.map(square, p - y)) / len(y)"
+    save(tmp_path / "a.ipynb", ["from multiprocessing import Pool", SQUARE, HEAD + pool])
+    assert [row["status"] for row in grade(tmp_path, "--megabytes", 500)] == ["correct"]
 
 
 def test_code_that_waits_is_stopped_by_the_clock(tmp_path, monkeypatch):

@@ -1,13 +1,11 @@
 """Time `pdlib grade` beside `nbgrader autograde` on the same submissions, and compare the grades.
 
 With nbgrader installed beside pdlib, run: python tools/benchmark/grading.py
-It needs Linux or macOS.
 """
 
 import argparse
 import csv
 import os
-import subprocess
 import sys
 import time
 from contextlib import chdir, suppress
@@ -50,7 +48,7 @@ def set_up(lessons: list[Path], students: int) -> None:
     Path("nbgrader_config.py").write_text("c.CourseDirectory.course_id = 'course'\n")
     for path in lessons:
         save(as_assignment(nbformat.read(path, 4)), "source/course", path.name)
-    timed("nbgrader", "generate_assignment", "course", "--quiet")
+    timed("nbgrader", "generate_assignment", "course")
     for path in lessons:
         solved = nbformat.read(f"release/course/{path.name}", 4)
         answers = [it for it in solved.cells if it.metadata.get("nbgrader", {}).get("solution")]
@@ -63,14 +61,15 @@ def set_up(lessons: list[Path], students: int) -> None:
 def timed(*command: str) -> tuple[float, float]:
     """Return the seconds by the clock, and the processor time of all the command's processes."""
     began, used = time.perf_counter(), {}
-    run = psutil.Popen([sys.executable, "-m", *command], stdout=subprocess.DEVNULL)
+    with Path("log").open("w") as log:
+        run = psutil.Popen([sys.executable, "-m", *command], stdout=log, stderr=log)
     while run.poll() is None:
         with suppress(psutil.Error):
             for process in [run, *run.children(recursive=True)]:
                 used[process.pid] = sum(process.cpu_times()[:2])
         time.sleep(0.05)
     if run.returncode:
-        raise SystemExit(f"{command[0]} failed.")
+        raise SystemExit(Path("log").read_text())
     return time.perf_counter() - began, sum(used.values())
 
 
@@ -91,10 +90,10 @@ def main() -> None:
         print(f"{len(lessons) * arguments.students} notebooks, {os.cpu_count()} cores")
         for number in range(arguments.rounds):
             ours = timed("pdlib", "grade", "submitted", "--out", f"{number}.csv")
-            theirs = timed("nbgrader", "autograde", "course", "--force", "--quiet")
+            theirs = timed("nbgrader", "autograde", "course", "--force")
             for clock, a, b in zip(["clock", "processor"], ours, theirs, strict=True):
                 print(f"{clock}: pdlib {a:.1f} s, nbgrader {b:.1f} s, {b / a:.1f}x", flush=True)
-        timed("nbgrader", "export", "--quiet")
+        timed("nbgrader", "export")
         correct = sum(row["status"] == "correct" for row in rows("0.csv"))
         points = sum(float(row["score"]) for row in rows("grades.csv"))
         print(f"correct answers: pdlib {correct}, nbgrader {points:g}")

@@ -13,12 +13,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Thread
+from threading import RLock, Thread
 from typing import Any
 
 import psutil
 from joblib import parallel_config
 from threadpoolctl import threadpool_limits
+from tqdm import tqdm
 
 from pdlib.classroom.exercises import EXERCISES
 from pdlib.classroom.grading.answers import Run
@@ -57,6 +58,8 @@ def _isolate(folder: str) -> None:
     sys.stdin = sys.stdout = sys.stderr = nowhere
     threadpool_limits(1)
     parallel_config(backend="sequential")  # `n_jobs` would load the libraries once for each job
+    multiprocessing.set_start_method(None, force=True)  # the platform's own, as in a notebook
+    tqdm.set_lock(RLock())  # its usual lock is reported as a leak when the process is ended
 
 
 def _work(submission: Submission, rules: Rules, folder: str, pipe: Any) -> None:
@@ -83,7 +86,7 @@ class Worker:
         self.folder = TemporaryDirectory(prefix="pdlib-grade-", ignore_cleanup_errors=True)
         context: Any = multiprocessing.get_context(START)
         if START == "forkserver":
-            context.set_forkserver_preload([__name__])
+            context.set_forkserver_preload([__name__, "IPython.core.completerlib"])
         self.pipe, theirs = context.Pipe(duplex=False)
         arguments = submission, rules, self.folder.name, theirs
         self.process = context.Process(target=_work, args=arguments)
