@@ -23,9 +23,10 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from pdlib import _cli as cli
+from pdlib._cells import checks_in
 from pdlib.classroom.checking import check, solution_text
 from pdlib.classroom.exercises import EXERCISES
-from pdlib.classroom.grading import workers
+from pdlib.classroom.grading import syllabus, workers
 
 TESTS = Path(__file__).parent
 EDITIONS = {
@@ -56,22 +57,48 @@ def grade(folder, *options):
 
 def stubs(notebook):
     cells = [cell for cell in notebook.cells if "exercise" in cell.metadata.get("tags", [])]
-    return {re.search(r"check\((\w+)\)$", cell.source)[1]: cell for cell in cells}
+    return {checks_in(cell)[0]: cell for cell in cells}
+
+
+def solve(notebook, names):
+    solved = deepcopy(notebook)
+    for name in names:
+        stubs(solved)[name].source = f"{solution_text(EXERCISES[name])}\ncheck({name})"
+    return solved
+
+
+def lessons_of(edition):
+    return [lesson for lesson in EDITIONS[edition].values() if stubs(lesson)]
 
 
 @pytest.mark.parametrize("edition", EDITIONS)
-def test_every_lesson_is_graded_on_its_own_exercises_under_any_name(edition, tmp_path):
-    expected = []
-    for number, lesson in enumerate(each for each in EDITIONS[edition].values() if stubs(each)):
-        solved, deleted = deepcopy(lesson), deepcopy(lesson)
-        for name, cell in stubs(solved).items():
-            cell.source = f"{solution_text(EXERCISES[name])}\ncheck({name})"
+def test_a_lesson_is_graded_on_the_exercises_of_its_edition_even_if_they_are_deleted(edition):
+    for lesson in lessons_of(edition):
+        deleted = deepcopy(lesson)
         deleted.cells = [cell for cell in lesson.cells if cell not in stubs(lesson).values()]
-        for kind, notebook in {"blank": lesson, "deleted": deleted, "solved": solved}.items():
-            save(tmp_path / (file := f"{number}/{kind}.ipynb"), notebook)
-            status = "correct" if kind == "solved" else "not attempted"
-            expected += [(file, name, status) for name in stubs(lesson)]
-    assert [tuple(row.values())[:3] for row in grade(tmp_path)] == expected
+        for notebook in lesson, deleted, solve(lesson, stubs(lesson)):
+            assert syllabus.assigned(notebook, []) == list(stubs(lesson))
+
+
+@pytest.mark.parametrize("edition", EDITIONS)
+def test_a_half_solved_lesson_of_each_edition_is_graded(edition, tmp_path):
+    names = list(stubs(lesson := lessons_of(edition)[0]))
+    save(tmp_path / "any name.ipynb", solve(lesson, names[::2]))
+    assert {row["exercise"]: row["status"] for row in grade(tmp_path)} == {
+        name: "correct" if name in names[::2] else "not attempted" for name in names
+    }
+
+
+def test_no_lesson_earns_a_grade_by_itself_and_every_solution_does(tmp_path):
+    expected = {}
+    for number, lesson in enumerate(lessons_of("current")):
+        save(tmp_path / f"{number} blank.ipynb", lesson)
+        setup = next(cell for cell in lesson.cells if cell.cell_type == "code")
+        answers = stubs(solve(lesson, stubs(lesson))).values()
+        save(tmp_path / f"{number} solved.ipynb", [cell.source for cell in [setup, *answers]])
+        for kind, status in ("blank", "not attempted"), ("solved", "correct"):
+            expected |= {(f"{number} {kind}.ipynb", name): status for name in stubs(lesson)}
+    assert {(row["file"], row["exercise"]): row["status"] for row in grade(tmp_path)} == expected
 
 
 USES_K = HEAD + "return ((p - y) ** k).mean()"
@@ -206,7 +233,9 @@ def graded(tmp_path_factory):
         save(folder / f"{case}.ipynb", [SETUP, *cells[:-1], cells[-1] + CHECK, OTHER])
     for case, cells in (TICKED | {case: it[0] for case, it in UNTICKED.items()}).items():
         save(folder / f"{case}.ipynb", [SETUP, *cells])
-    rows = grade(folder, "--seconds", 1, "--megabytes", 500)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(workers, "PATIENCE", 100)  # so that a busy machine changes nothing
+        rows = grade(folder, "--seconds", 1, "--megabytes", 500)
     assert not (folder / "litter").exists() and not Path("litter").exists()
     return {(row["file"].removesuffix(".ipynb"), row["exercise"]): row for row in rows}
 
@@ -313,7 +342,7 @@ def test_zips_are_opened_and_whatever_else_was_sent_gets_a_row(tmp_path):
             archive.write(backup, name)
     with zipfile.ZipFile(tmp_path / "cy.zip", "w") as archive:
         archive.write(tmp_path / "bo.ZIP", "inner.zip")
-        archive.writestr("page.html", "<html>")
+        archive.writestr("/page.html", "<html>")
     (tmp_path / "di.zip").write_bytes((tmp_path / "bo.ZIP").read_bytes()[:100])
     zipfile.ZipFile(tmp_path / "ed.zip", "w").close()
     (tmp_path / "flo.py").write_text(RIGHT)

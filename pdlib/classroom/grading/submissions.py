@@ -1,12 +1,11 @@
 """What the students sent: every file under a folder, and in its zips."""
 
 import re
-import zipfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from io import BytesIO
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+from zipfile import ZipFile
 
 from nbformat import NotebookNode
 
@@ -14,7 +13,6 @@ from pdlib._update import editions
 from pdlib.classroom.verdicts import Verdict
 
 Step = tuple[str, int | str]  # a cell, and the number of a statement or the exercise being tried
-LARGEST = 500_000_000  # bytes read from one file
 
 
 @dataclass
@@ -25,29 +23,27 @@ class Submission:
     stopped: dict[Step, str] = field(default_factory=dict)  # the steps to leave out, and why
 
 
-def _entries(folder: Any) -> list[Any]:
+def _entries(folder: Path) -> list[Path]:
     """List a folder without its hidden files, or the backups of notebooks that are there too."""
-    found = {each.name: each for each in folder.iterdir() if not each.name.startswith(".")}
-    backups = {
-        it for it in found if re.sub(r"\.before-update[-\d]*", "", it) in found.keys() - {it}
-    }
-    return [found[name] for name in sorted(found.keys() - backups - {"__MACOSX"})]
+    names = {it.name for it in folder.iterdir() if not it.name.startswith((".", "__MACOSX"))}
+    backups = {it for it in names if re.sub(r"\.before-update[-\d]*", "", it) in names - {it}}
+    return [folder / name for name in sorted(names - backups)]
 
 
-def _read(entry: Any, file: str) -> Iterator[tuple[str, NotebookNode | str]]:
+def _read(path: Path, file: str) -> Iterator[tuple[str, NotebookNode | str]]:
     """Yield each notebook in a file, folder or zip, or else the reason why there is none."""
     try:
-        if not entry.is_dir() or (isinstance(entry, Path) and entry.is_symlink()):
-            with entry.open("rb") as opened:
-                content = opened.read(LARGEST)
-            if not file.lower().endswith(".zip"):
-                yield file, editions.read(content)
-                return
-            entry = zipfile.Path(BytesIO(content))
-        if not (inside := _entries(entry)):
-            yield file, "It is empty."
-        for each in inside:
-            yield from _read(each, f"{file}/{each.name}")
+        if path.is_dir() and not path.is_symlink():
+            if not (inside := _entries(path)):
+                yield file, "It is empty."
+            for each in inside:
+                yield from _read(each, f"{file}/{each.name}")
+        elif path.suffix.lower() == ".zip":
+            with ZipFile(path) as archive, TemporaryDirectory() as folder:
+                archive.extractall(folder)
+                yield from _read(Path(folder), file)
+        else:
+            yield file, editions.read(path.read_bytes())
     except editions.Unreadable:
         yield file, "It is not a notebook. Ask for the .ipynb file."
     except Exception as error:  # a damaged or locked zip raises one of many kinds
