@@ -31,7 +31,7 @@ from pdlib.classroom.grading import syllabus, workers
 TESTS = Path(__file__).parent
 EDITIONS = {
     folder.name: {path.name: nbformat.read(path, 4) for path in sorted(folder.glob("*.ipynb"))}
-    for folder in sorted(TESTS.glob("released/*"))
+    for folder in sorted(TESTS.glob("released/*.*.*"))
 } | {"current": LESSONS}
 DOC = (TESTS.parent / "docs" / "grading.md").read_text("utf-8")
 HOMEWORK, ATTEMPT, EXPLORER, *_ = re.findall(r"(?s)```python\n(.*?)```", DOC)
@@ -73,6 +73,7 @@ def lessons_of(edition):
 
 @pytest.mark.parametrize("edition", EDITIONS)
 def test_a_lesson_is_graded_on_the_exercises_of_its_edition_even_if_they_are_deleted(edition):
+    assert edition in [*syllabus.RELEASED, "current"], "Add it to grading/released.json."
     for lesson in lessons_of(edition):
         deleted = deepcopy(lesson)
         deleted.cells = [cell for cell in lesson.cells if cell not in stubs(lesson).values()]

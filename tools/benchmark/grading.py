@@ -79,8 +79,8 @@ def rows(file: str) -> list[dict[str, str]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--students", type=int, default=3, help="each hands in every lesson")
-    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--students", type=int, default=2, help="each hands in every lesson")
+    parser.add_argument("--rounds", type=int, default=1)
     parser.add_argument("--lessons", type=Path, default=NOTEBOOKS)
     arguments = parser.parse_args()
     lessons = sorted(arguments.lessons.resolve().glob("0*.ipynb"))

@@ -1,6 +1,6 @@
 """Which exercises a notebook is graded on, whatever its file is called."""
 
-import inspect
+import json
 import re
 import runpy
 from collections.abc import Collection
@@ -14,6 +14,8 @@ from pdlib._update import copies, editions
 from pdlib.classroom.exercise import Exercise
 from pdlib.classroom.exercises import EXERCISES
 
+# The exercises of each lesson, in each release. A student may have deleted some.
+RELEASED = json.loads(Path(__file__).with_name("released.json").read_text())
 DEFINED = re.compile(r"(?m)^[ \t]*(?:def +|(?=\w+ *= *lambda\b))(\w+)")
 
 
@@ -43,11 +45,6 @@ def _digests(notebook: NotebookNode) -> set[str]:
     return {editions.digest(cell.source) for cell in notebook.cells}
 
 
-def _first_stub(exercise: Exercise) -> str:
-    arguments = ", ".join(inspect.signature(exercise.solution).parameters)
-    return f"def {exercise.name}({arguments}):\n    ...\n\n\ncheck({exercise.name})"
-
-
 @cache
 def _editions() -> list[tuple[set[str], list[str]]]:
     """Return the digests of the cells, and the exercises, of each lesson in each known edition."""
@@ -55,9 +52,9 @@ def _editions() -> list[tuple[set[str], list[str]]]:
     for path in copies.lessons():
         lesson = editions.read(path.read_bytes())
         known.append((_digests(lesson), _checked(lesson)))
-    stubs = {editions.digest(_first_stub(each)): name for name, each in EXERCISES.items()}
-    for cells in map(str.split, editions.NUMBERED.values()):
-        known.append((set(cells), [stubs[cell] for cell in cells if cell in stubs]))
+    for version, lessons in RELEASED.items():
+        for file, names in lessons.items():
+            known.append((set(editions.RELEASED[version][file].split()), names.split()))
     return known
 
 
