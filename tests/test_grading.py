@@ -289,6 +289,13 @@ def test_code_that_waits_is_stopped_by_the_clock(tmp_path, monkeypatch):
     assert [row["status"] for row in grade(tmp_path)] == ["correct"]
 
 
+def test_a_correct_answer_is_not_tried_twice(tmp_path):
+    note = f"open({str(calls := tmp_path / '.calls')!r}, 'a').write('x')\n    return"
+    save(tmp_path / "a.ipynb", [SETUP, RIGHT.replace("return", note), CHECK, "check(our_penalty)"])
+    assert [row["status"] for row in grade(tmp_path)] == ["correct", "error"]
+    assert len(calls.read_text()) == EXERCISES["mean_squared_error"].trials
+
+
 def test_shell_commands_do_nothing(tmp_path):
     touch = f"touch {tmp_path / 'litter'}"
     ways = "!", "x = !", "!!", "%sx ", "%%bash\n", "%%capture\n!", "%time !", "%pip -V; ", "ls; "

@@ -57,6 +57,8 @@ class Run:
     def _try(self, exercise: Exercise, function: Answer) -> Verdict:
         """Assess `function` as it works now, on our own exercise of that name and fresh inputs."""
         name = exercise.name
+        if self.work.verdicts.get(name) and (name, function) in self.tried:
+            return self.work.verdicts[name]  # it is correct already
         self.tried.append((name, function))
         if reason := self.work.stopped.get((self.step[0], name)):
             verdict = Verdict(name, "error", reason)
