@@ -67,7 +67,7 @@ def timed(*command: str) -> tuple[float, float]:
         with suppress(psutil.Error):
             for process in [run, *run.children(recursive=True)]:
                 used[process.pid] = sum(process.cpu_times()[:2])
-        time.sleep(0.05)
+        time.sleep(0.1)
     if run.returncode:
         raise SystemExit(Path("log").read_text())
     return time.perf_counter() - began, sum(used.values())

@@ -93,6 +93,7 @@ class Worker:
         self.process.start()
         theirs.close()
         self.began, self.spent = time.monotonic(), 0.0
+        self.family, self.listed = self._family(), self.began
 
     def _family(self) -> list[psutil.Process]:
         with suppress(psutil.Error):
@@ -102,7 +103,9 @@ class Worker:
 
     def _usage(self) -> tuple[float, float]:
         seconds = megabytes = 0.0
-        for process in self._family():
+        if time.monotonic() - self.listed > 1:  # it takes a look at every process on the machine
+            self.family, self.listed = self._family(), time.monotonic()
+        for process in self.family:
             with suppress(psutil.Error):
                 seconds += sum(process.cpu_times()[:2])
                 megabytes = max(megabytes, process.memory_info().rss / 1e6)
