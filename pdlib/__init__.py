@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 __all__ = [  # noqa: RUF022 (the order of the course, which the API reference follows)
+    "small_town",
     "load_peak_demand",
     "load_half_hourly_demand",
     "seven_inputs",
@@ -44,13 +45,14 @@ if TYPE_CHECKING:
     from pdlib.kernels import polynomial_kernel, rbf_kernel
     from pdlib.models import KernelRidge, PolynomialRegression, RBFFeatures, RBFRegression
     from pdlib.svm import fit_svm
+    from pdlib.town import small_town
     from pdlib.validation import leave_one_out, sweep
 else:
 
     def __getattr__(name: str) -> object:
         # Importing on first use spares `pdlib start` and the loaders a wait for scikit-learn.
         if name in __all__:
-            for home in "datasets", "features", "kernels", "models", "validation", "svm":
+            for home in "datasets", "town", "features", "kernels", "models", "validation", "svm":
                 if hasattr(module := import_module(f"pdlib.{home}"), name):
                     return getattr(module, name)
         raise AttributeError(f"pdlib has no {name!r}")

@@ -109,7 +109,7 @@ def test_a_stub_is_not_attempted_and_nothing_else_uses_its_name(name, capsys, mo
         theirs, ours = (inspect.signature(each) for each in (names[name], EXERCISES[name].solution))
         assert list(theirs.parameters) == list(ours.parameters)
         others = [cell for cell in cells if cell != stub]
-        assert not any(re.search(rf"\b{name}( =|\()", cell.source) for cell in others)
+        assert not any(re.search(rf"(?<![\w.]){name}( =|\()", cell.source) for cell in others)
 
 
 @each_exercise

@@ -26,7 +26,14 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
 
-from pdlib import KernelRidge, PolynomialRegression, RBFRegression, classroom, load_tumors
+from pdlib import (
+    KernelRidge,
+    PolynomialRegression,
+    RBFRegression,
+    classroom,
+    load_tumors,
+    small_town,
+)
 from pdlib._lab.saving import EXPLORER, WIDGET, keep_pictures
 from pdlib.classroom import Control, Explorer
 from pdlib.classroom.exercises.common import workdays
@@ -51,7 +58,14 @@ def clusters(seed=0):
 def data(name):
     if name == "boundary":
         return load_tumors()[["mean area", "mean concave points"]], load_tumors()["label"]
-    return {"lift": (), "sample": (wave,), "margin": clusters()}.get(name, workdays())
+    special = {
+        "lift": (),
+        "sample": (wave,),
+        "margin": clusters(),
+        "similarity": ([12, 21, 30, 37], [1, -0.6, 0.9, 2.2], [1, -0.7, 0.5, 2], 4),
+        "threshold": ([0.05, 0.15, 0.3, 0.55, 0.7, 0.9], [0, 1, 0, 0, 1, 1], 9),
+    }
+    return special.get(name, workdays())
 
 
 def build(name, *arguments):
@@ -126,6 +140,7 @@ FITS = [
     ("degree", {"degree": 9}, PolynomialRegression(9)),
     ("split", {"seed": 7, "degree": 12}, PolynomialRegression(12)),
     ("penalty", {"penalty": 10}, PolynomialRegression(100, penalty=10)),
+    ("coefficients", {"penalty": 0.1}, PolynomialRegression(9, penalty=0.1)),
     ("rbf", {"centers": 20, "bandwidth": 0.1, "penalty": 1}, RBFRegression(20, 0.1, 1)),
     ("kernel", {"kernel": "RBF", "bandwidth": 1, "penalty": 1}, KernelRidge("rbf", 1, penalty=1)),
     (
@@ -174,6 +189,45 @@ def test_an_explorer_with_a_damaged_curve_fails_that_check(monkeypatch, damage):
         check_fit(build("degree"), *FITS[0][1:])
 
 
+def test_an_explorer_validates_on_given_examples_or_on_none():
+    X, y, X_new, y_new = small_town()
+    model = PolynomialRegression(9, penalty=0.1).fit(X, y)
+    training, held = (np.mean((model.predict(a) - b) ** 2) for a, b in [(X, y), (X_new, y_new)])
+    live = classroom.explore_coefficients(X, y, held=(X_new, y_new))
+    assert live.move(penalty=0.1).split()[-4::3] == [format_number(training), format_number(held)]
+    bars = np.array(drawn(live, "its coefficients").get_segments())
+    assert np.allclose(bars[:, 1], np.c_[1:10, model.theta_[1:]]) and not bars[:, 0, 1].any()
+    alone = classroom.explore_degree(X, y, held=False, highest=9)
+    assert alone.move(degree=9).endswith("\ntraining error 0.000")
+    assert alone.controls["degree"].options[-1] == 9
+
+
+@pytest.mark.parametrize("unit", [1, 1e-4, 1e5])
+def test_the_slope_turns_about_the_means_and_reaches_the_best_line(unit):
+    x, y = np.array([25, 28, 31, 34, 37]), unit * np.array([5.7, 6.3, 6.6, 6.5, 7.4])
+    live = build("slope", x, y)
+    slope = min(live.controls["slope"].options, key=lambda each: abs(each - 0.12 * unit))
+    fitted = y.mean() + slope * (x - 31)
+    assert slope == pytest.approx(0.12 * unit)
+    assert live.move(slope=slope).endswith(format_number(np.mean((y - fitted) ** 2)))
+    assert np.allclose(np.array(drawn(live, "residuals").get_segments())[..., 1].T, [y, fitted])
+
+
+def test_the_similarities_make_the_prediction():
+    live, similar = explorer("similarity"), np.exp(-((np.array([12, 21, 30, 37]) - 33) ** 2) / 32)
+    assert live.move(at=33).endswith(f"{similar @ [1, -0.7, 0.5, 2]:.2f}")
+    assert np.allclose(np.array(drawn(live, "its similarities").get_segments())[:, 1, 1], similar)
+
+
+def test_the_threshold_counts_and_prices_both_mistakes():
+    live = explorer("threshold")
+    assert live.move(threshold=0.5).endswith("1 missed      1 false alarms      cost 10")
+    assert live.move(threshold=0.1).endswith("0 missed      2 false alarms      cost 2")
+    assert drawn(live, "yours").get_xydata().tolist() == [[0.1, 2]]
+    with pytest.raises(ValueError, match="probabilities from 0 to 1"):
+        build("threshold", [-2, 3], [0, 1], 9)
+
+
 def test_the_weights_and_the_bumps_are_those_of_the_fit():
     X, y = (part.to_numpy() for part in workdays())
     train, _ = holdout(X)
@@ -197,7 +251,7 @@ def test_the_line_reaches_the_best_line_in_any_units(start, step, level, unit, n
     y = level + unit * (0.37 * counts + np.random.default_rng(0).normal(0, noise, 15))
     live, (train, _) = build("line", x, y), holdout(x)
     best = np.polynomial.Polynomial.fit(x[train], y[train], 1)
-    middle = float(live.controls["height"].label.split()[-1])
+    middle = float(live.controls["height"].label.split()[-1][:-1])
     wanted = {"height": best(middle), "slope": best.deriv()(middle)}
     nearest = {
         key: min(live.controls[key].options, key=lambda option: abs(option - value))
@@ -207,7 +261,7 @@ def test_the_line_reaches_the_best_line_in_any_units(start, step, level, unit, n
     assert f"training error {lowest} " in live.move(**nearest)
     across, up = drawn(live, "your line").get_data()
     assert np.allclose(up, best(across), rtol=0, atol=0.1 * unit)
-    assert drawn(live, "its weights").get_xydata().tolist() == [list(nearest.values())]
+    assert drawn(live, "its coefficients").get_xydata().tolist() == [list(nearest.values())]
 
 
 @pytest.mark.parametrize("rows", [5, 50, 119, 200, 500])
@@ -253,7 +307,7 @@ def test_no_cut_separates_the_points_until_they_are_lifted():
     live = explorer("lift")
     cuts = live.controls["cut"].options
     assert min(int(live.update(lift=0, cut=cut).split()[0]) for cut in cuts) == 6
-    assert live.update(lift=1, cut=live.controls["cut"].start).startswith("0 of 12")
+    assert live.update(lift=1, cut=1.2).startswith("0 of 12")
     assert "2 of 12 points on the wrong side" in live.move(lift=0.5, cut=1.2)
     for label in "inner class", "outer class":
         x, height = drawn(live, label).get_data()
@@ -280,7 +334,9 @@ def test_the_sliders_reach_the_margin_of_the_svm(seed, unit, origin):
     normal = (end - start)[::-1] * [1, -1] / np.linalg.norm(end - start)
     distances = abs((inputs - start) @ normal)
     assert np.allclose(distances, widest * abs(svm.decision_function(X)), rtol=0.02)
-    assert np.allclose(abs((drawn(live, "empty band").get_xy() - start) @ normal), distances.min())
+    assert np.allclose(
+        abs((drawn(live, "empty street").get_xy() - start) @ normal), distances.min()
+    )
     ringed = drawn(live, "nearest, or on the wrong side").get_xydata().tolist()
     for side in y == 0, y == 1:
         assert inputs[side][distances[side].argmin()].tolist() in ringed and len(ringed) < 6

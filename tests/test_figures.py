@@ -216,7 +216,7 @@ def test_titles_give_both_errors(unit):
 
 def test_misses_join_each_example_to_the_curve():
     ax = plots.plot_fit(LINE, X, y, held=HELD, names=("old", "new"), misses=True, ax=axes())
-    ends = np.array(named(ax, "miss").get_segments())[..., 1]
+    ends = np.array(named(ax, "residual").get_segments())[..., 1]
     assert ends == pytest.approx(np.column_stack([y, LINE.predict(X)]))
     assert [line.get_label() for line in ax.lines[:2]] == legend(ax)[:2] == ["old", "new"]
 
@@ -243,7 +243,7 @@ FIGURES = {
     "± 1 standard error": lambda: [
         plots.plot_errors(sweep(PolynomialRegression(), "degree", [1, 2], X, y), band=True)
     ],
-    "margin: score ±1": lambda: [
+    "edge of the street": lambda: [
         plots.plot_boundary(SVM, PAIR, SIGNS, margin=True, ax=ax) for ax in plots.panels(2, 2)
     ],
     "predicted class +1": lambda: [

@@ -2,8 +2,10 @@
 
 A result in the prose is an «expression», and a conclusion is a `claim` cell of assertions. Here
 each Part and Further section runs after the setup cell alone, and must give the committed cells.
+Run again in another order, every cell must still show the same.
 """
 
+import ast
 import re
 from copy import deepcopy
 
@@ -13,14 +15,13 @@ from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from pdlib._cells import tags_of
-from tools.lessons.build import assemble, execute, without_timings
-from tools.lessons.source import QUOTE, SOURCE, read, sections
+from tools.lessons.build import assemble, execute, without_timings, words_of
+from tools.lessons.source import QUOTE, SOURCE, passages, read, sections
 
 MADE_UP = {"pencil", "task", "problem", "poll", "recall"}  # their numbers are not results
 NUMBER = r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?(?:e[+-]?\d+)?"
-NAMED = r"(?i)(lessons?|part|chapter|lessons \d to) $"
+NAMED = r"(?i)(lessons?|parts?( \d,)*( \d and)?|chapter|lessons \d to|fold) $"
 BEFORE_A_SETTING = r"(?i)(degree|degrees|seed|[λσγ]|lambda|sigma|gamma)\$?( =| \\approx)? $"
-AFTER_A_SETTING = r" (°C|GW|centers)"
 
 
 def source_of(name):
@@ -34,9 +35,9 @@ def typed_numbers(prose, code):
     formulas = [match.span() for match in re.finditer(r"(?s)\$\$.*?\$\$|\$.*?\$", prose)]
     for match in re.finditer(NUMBER, prose):
         number, before, after = match[0], prose[: match.start()], prose[match.end() :]
-        setting = re.search(BEFORE_A_SETTING, before[-20:]) or re.match(AFTER_A_SETTING, after)
+        setting = re.search(BEFORE_A_SETTING, before[-20:])
         algebra = number.isdigit() and any(start < match.start() < end for start, end in formulas)
-        known = re.fullmatch(r"0|1|(19|20)\d\d", number) or re.search(NAMED, before[-20:])
+        known = re.fullmatch(r"0|1|(19|20)\d\d", number) or re.search(NAMED, before[-30:])
         if not (known or algebra or (setting and number in settings)):
             found.append(number + after[:20])
     return found
@@ -61,6 +62,34 @@ def built_alone(cells):
     return assemble([done[i] for i in kept]).cells
 
 
+def changed_when_run_again(cells):
+    """Run all the code, and then each cell again from the last to the first."""
+    done = execute([deepcopy(cell) for cell in [*cells, *reversed(cells)]])
+    pairs = zip(done[: len(cells)], reversed(done), strict=False)
+    return [first.source for first, again in pairs if seen(first) != seen(again)]
+
+
+@each_notebook
+def test_any_cell_run_again_shows_what_it_showed(name):
+    assert changed_when_run_again(code_in(source_of(name))) == []
+
+
+def test_a_cell_that_a_later_one_changes_is_caught():
+    sources = "found = [1]", "print(found)", "found.append(2)"
+    assert changed_when_run_again([new_code_cell(each) for each in sources]) == ["print(found)"]
+
+
+def test_a_worked_answer_runs_and_a_slide_quotes_results(tmp_path):
+    file = tmp_path / "lesson.md"
+    head = (SOURCE / "project.md").read_text("utf-8").split("\n# ")[0]
+    file.write_text(
+        f"{head}\n# T\n\n```python\nx = 6 * 7\nprint(x)\n```\n\n% It is «x».\n\nSee «x + 1».\n",
+        "utf-8",
+    )
+    (cell,) = execute(read(file))
+    assert words_of(cell) == "# T\n\nIt is 42." and cell.source.endswith("```\n\nSee 43.")
+
+
 def test_each_notebook_has_a_source():
     assert [f"{path.stem}.ipynb" for path in sorted(SOURCE.glob("*.md"))] == list(LESSONS)
 
@@ -72,12 +101,62 @@ def test_each_section_alone_gives_the_committed_notebook(name):
     assert [cell.id for cell in built] == [cell.id for cell in committed]
 
 
+def code_in(cells):
+    return [c for c in cells if c.cell_type == "code" and "claim" not in tags_of(c)]
+
+
+def prose_in(cells):
+    """Return the text and the slide of each cell whose numbers are not made up."""
+    real = [c for c in cells if c.cell_type == "markdown" and not MADE_UP & set(tags_of(c))]
+    return [f"{cell.source}\n{words_of(cell)}" for cell in real]
+
+
 @each_notebook
 def test_no_result_is_typed_into_the_prose(name):
     cells = source_of(name)
-    code = "\n".join(c.source for c in cells if c.cell_type == "code" and "claim" not in tags_of(c))
-    prose = [c.source for c in cells if c.cell_type == "markdown" and not MADE_UP & set(tags_of(c))]
-    assert [number for text in prose for number in typed_numbers(text, code)] == []
+    code = "\n".join(cell.source for cell in code_in(cells))
+    assert [number for text in prose_in(cells) for number in typed_numbers(text, code)] == []
+
+
+@each_notebook
+def test_a_constant_that_the_prose_repeats_follows_its_cell(name):
+    for passage in passages(source_of(name)):
+        settings = set(re.findall(NUMBER, "\n".join(cell.source for cell in code_in(passage))))
+        quotes = QUOTE.findall(re.sub("About «.*?» minutes", "", "\n".join(prose_in(passage))))
+        assert not settings & {quote.split(":")[0] for quote in quotes}, passage[0].source
+
+
+def bindings(statement):
+    """Return the names that a statement sets, outside any function."""
+    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        return {statement.name}
+    names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
+    return {name.id for name in names if isinstance(name.ctx, ast.Store)}
+
+
+def with_two_meanings(sources):
+    """Return the names that one cell takes from another, and that two cells set differently."""
+    setters, taken = {}, set()
+    for source in sources:
+        own = {}
+        for statement in ast.parse(source).body:
+            for name in bindings(statement):
+                own[name] = own.get(name, "") + ast.dump(statement)
+            if not isinstance(statement, ast.FunctionDef | ast.ClassDef):
+                taken |= {n.id for n in ast.walk(statement) if isinstance(n, ast.Name)} - set(own)
+        for name, how in own.items():
+            setters.setdefault(name, set()).add(how)
+    return sorted(name for name in taken if len(setters.get(name, ())) > 1)
+
+
+@each_notebook
+def test_each_result_has_its_own_name(name):
+    assert with_two_meanings(cell.source for cell in code_in(source_of(name))) == []
+
+
+def test_a_name_with_two_meanings_is_caught():
+    assert with_two_meanings(["best = 1", "print(best)", "best = 2"]) == ["best"]
+    assert not with_two_meanings(["x = 1", "x = 1", "for i in x: f(i)", "for i in [2]: f(i, x)"])
 
 
 @pytest.mark.parametrize(
@@ -100,6 +179,6 @@ def test_a_sentence_that_quotes_another_result_differs_from_its_source(changed):
 def test_a_false_claim_and_a_name_from_another_part_stop_the_build():
     with pytest.raises(CellExecutionError, match="AssertionError"):
         execute([new_code_cell("assert 1 > 2", metadata={"tags": ["claim"]})])
-    parts = [new_markdown_cell("## Part 1"), new_code_cell("x = 1")]
+    parts = [new_markdown_cell("# Title"), new_markdown_cell("## Part 1"), new_code_cell("x = 1")]
     with pytest.raises(CellExecutionError, match="NameError"):
         built_alone([*parts, new_markdown_cell("## Part 2"), new_code_cell("x")])

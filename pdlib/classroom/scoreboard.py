@@ -2,13 +2,28 @@
 
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import TimeSeriesSplit, cross_val_score
+from matplotlib.axes import Axes
+from sklearn.base import clone
+from sklearn.compose import TransformedTargetRegressor
+from sklearn.ensemble import GradientBoostingRegressor
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.model_selection import TimeSeriesSplit
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from pdlib import _checks
 from pdlib.datasets import load_peak_demand, seven_inputs
 from pdlib.models import PolynomialRegression, RBFRegression
+from pdlib.plots.scores import plot_scores
 
 SEVEN = slice(None)
+KERNEL = TransformedTargetRegressor(
+    make_pipeline(MinMaxScaler((-1, 1)), KernelRidge(kernel="rbf", gamma=1 / 8, alpha=0.01)),
+    transformer=StandardScaler(),
+)
+BOOSTING = GradientBoostingRegressor(
+    n_estimators=150, max_depth=2, min_samples_leaf=5, random_state=0
+)
 ENTRIES = [  # the lesson that adds it, its name, the model, and its inputs
     (3, "line, temperature", PolynomialRegression(degree=1), ["temperature"]),
     (3, "degree 4, + workday", PolynomialRegression(degree=4), ["temperature", "workday"]),
@@ -18,7 +33,27 @@ ENTRIES = [  # the lesson that adds it, its name, the model, and its inputs
     (4, "degree 4, ridge", PolynomialRegression(degree=4, penalty=3), SEVEN),
     (4, "degree 2, ridge", PolynomialRegression(degree=2, penalty=1), SEVEN),
     (5, "100 RBFs", RBFRegression(centers=100, bandwidth=2, penalty=1e-5), SEVEN),
+    (6, "RBF kernel", KERNEL, SEVEN),
+    (6, "gradient boosting", BOOSTING, SEVEN),
 ]
+
+
+def _residuals(lesson: int) -> pd.DataFrame:
+    """Return the validation residuals, in MW, of each forecast up to and including `lesson`."""
+    X, y = seven_inputs(load_peak_demand().loc[:"2013"])
+    splits, found = list(TimeSeriesSplit(n_splits=4, test_size=90).split(X)), pd.DataFrame()
+    for added, name, model, inputs in ENTRIES:
+        if added <= lesson:
+            table, parts = X.loc[:, inputs], []
+            for train, held in splits:
+                fitted = clone(model).fit(table.iloc[train], y.iloc[train])
+                parts.append(y.iloc[held] - fitted.predict(table.iloc[held]))
+            found[name] = 1000 * pd.concat(parts)
+    return found
+
+
+def _rmse(residuals: pd.DataFrame) -> pd.Series:
+    return (residuals**2).mean() ** 0.5
 
 
 def earlier_scores(lesson: int) -> pd.Series:
@@ -31,13 +66,20 @@ def earlier_scores(lesson: int) -> pd.Series:
     >>> round(earlier_scores(lesson=4)["line, temperature"])
     860
     """
-    lesson = _checks.whole(lesson, "lesson")
-    X, y = seven_inputs(load_peak_demand().loc[:"2013"])
-    in_time, scores = TimeSeriesSplit(n_splits=4, test_size=90), pd.Series(dtype=float)
-    for added, name, model, inputs in ENTRIES:
-        if added < lesson:
-            folds = cross_val_score(
-                model, X.loc[:, inputs], y, cv=in_time, scoring="neg_mean_squared_error"
-            )
-            scores[name] = 1000 * np.sqrt(-folds.mean())
-    return scores
+    return _rmse(_residuals(_checks.whole(lesson, "lesson") - 1))
+
+
+def draw_scoreboard(lesson: int) -> Axes:
+    """Draw the validation RMSE of each forecast up to `lesson`, with its 95% interval.
+
+    The interval holds the middle 95% of the RMSEs of 2,000 years that are made by drawing the
+    validation weeks at random, with repeats. Lesson 6 does this by hand.
+    """
+    residuals = _residuals(_checks.whole(lesson, "lesson", 3))
+    weeks = (residuals**2).groupby(np.arange(len(residuals)) // 7)
+    sums, days = weeks.sum().to_numpy(), weeks.size().to_numpy()
+    drawn = np.random.default_rng(0).integers(len(days), size=(2000, len(days)))
+    years = np.sqrt(sums[drawn].sum(axis=1) / days[drawn].sum(axis=1, keepdims=True))
+    intervals = pd.DataFrame(np.percentile(years, [2.5, 97.5], axis=0).T, residuals.columns)
+    new = [name for added, name, *_ in ENTRIES if 3 < added == lesson]
+    return plot_scores(_rmse(residuals), "validation RMSE (MW)", new=new, intervals=intervals)

@@ -115,9 +115,9 @@ def plot_hinge(*, ax: Axes | None = None) -> Axes:
     ax, margins = axes_or_new(ax), np.array([-2, 0, 0, 1, 3])
     ax.plot(margins, [1, 1, 0, 0, 0], "--", color=DATA, label="1 for a mistake, else 0")
     ax.plot(margins, np.maximum(0, 1 - margins), color=INK, label="hinge loss")
-    for x, text in (-1, "wrong"), (0.5, "right, but\nnot sure"), (2, "right and sure"):
+    for x, text in (-1, "wrong"), (0.5, "right, but in\nthe street"), (2, "right, and clear"):
         ax.text(x, -0.45, text, ha="center", va="center")
-    ax.set(xlabel="signed score: label × score", ylabel="loss", ylim=(-0.85, 3.1), yticks=range(4))
+    ax.set(xlabel="label × score", ylabel="loss", ylim=(-0.85, 3.1), yticks=range(4))
     return legend_below(ax)
 
 
@@ -162,5 +162,5 @@ def plot_descent(
     ax.plot(*start, "s", color=INK, ms=10, label="start")
     ax.plot(*best, "*", color=PINK, mec=INK, mew=0.8, ms=17, label="minimum")
     first, second = "₀₁" if (Phi[:, 0] == 1).all() else "₁₂"
-    name_axes(ax, f"weight θ{first}", f"weight θ{second}")
+    name_axes(ax, f"coefficient θ{first}", f"coefficient θ{second}")
     return legend_below(ax)

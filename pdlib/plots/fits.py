@@ -181,7 +181,7 @@ def plot_fit(
         _curve(ax, model, grid, X, gid=gid, color=INK, label="fit")
     if misses:
         ends, width = in_view(ax, predicted), 2 if len(x) < 30 else 1
-        ax.vlines(x, targets, ends, PINK, label="miss", linewidth=width, zorder=1.8, gid=gid)
+        ax.vlines(x, targets, ends, PINK, label="residual", linewidth=width, zorder=1.8, gid=gid)
     return legend_below(ax)
 
 

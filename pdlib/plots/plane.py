@@ -134,15 +134,20 @@ def plot_boundary(
     *,
     names: Sequence[str] | None = None,
     margin: bool = False,
+    view: ArrayLike | None = None,
     ax: Axes | None = None,
 ) -> Axes:
     """Plot a fitted classifier's decision boundary over the examples, tinted by predicted class.
 
     With `margin`, also draw where its score is ±1, and outline the support vectors: the examples
-    on that margin or on its wrong side. `names` is as for `plot_classes`.
+    on that margin or on its wrong side. `names` is as for `plot_classes`. The picture frames the
+    rows of `view`, or else those of `X`.
     """
     ax = axes_or_new(ax)
-    inputs, labels, grid = two_inputs(X, ax), labels_of(X, y), mesh(ax, 120)
+    inputs, labels = two_inputs(X, ax), labels_of(X, y)
+    if view is not None:
+        two_inputs(view, ax)
+    grid = mesh(ax, 120)
     classes = _classes(labels, model)
     scores = _scores(model, as_input(model, grid.reshape(-1, 2), X), classes)
     if margin and scores is None:
@@ -162,7 +167,7 @@ def plot_boundary(
     ax.contour(*surface, [0], colors=INK, linewidths=1.8, zorder=3)
     if margin:
         ax.contour(*surface, [-1, 1], colors=INK, linewidths=1.2, linestyles="--", zorder=3)
-        add_key(ax, "margin: score ±1", color=INK, linewidth=1.2, linestyle="--")
+        add_key(ax, "edge of the street", color=INK, linewidth=1.2, linestyle="--")
         signs = np.where(labels == classes[1], 1, -1)
         margins = signs * np.ravel(model.decision_function(as_input(model, inputs, X)))
         support = _support(model, margins)

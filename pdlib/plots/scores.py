@@ -43,6 +43,7 @@ def plot_scores(
     *,
     new: Collection[str] = (),
     top: float | None = None,
+    intervals: pd.DataFrame | None = None,
     ax: Axes | None = None,
 ) -> Axes:
     """Draw a horizontal bar for each score, the first on top, with its value at its end.
@@ -55,6 +56,8 @@ def plot_scores(
         The names to emphasize as new in this lesson.
     top
         Cut longer bars here. They keep their true number.
+    intervals
+        For one column of scores: the low and the high end of each one's 95% interval, by name.
     """
     table = pd.DataFrame(scores if isinstance(scores, pd.DataFrame) else pd.Series(scores))
     values, (rows, columns) = table.to_numpy(float, na_value=np.nan), table.shape
@@ -66,6 +69,15 @@ def plot_scores(
     if top is not None and not top > 0:
         raise ValueError(f"top must be above 0, not {top}.")
     finite = values[np.isfinite(values)]
+    if intervals is not None:
+        if (
+            columns > 1
+            or np.shape(intervals)[1:] != (2,)
+            or set(table.index) - set(intervals.index)
+        ):
+            raise ValueError("intervals needs two columns, and a row for each of a list of scores.")
+        ends = intervals.loc[table.index].to_numpy(float)
+        finite = np.append(finite, ends[np.isfinite(ends)])
     low, high = min(finite.min(), 0), min(max(finite.max(), 0), top or np.inf)
 
     ax, is_new, height = axes_or_new(ax), table.index.isin(new), 0.76 / columns
@@ -76,6 +88,10 @@ def plot_scores(
         bars = _bars(ax, places, values[:, i], high, size, height=height, color=np.ravel(color))
         if columns > 1:
             bars.set_label(plain(name))
+    if intervals is not None:
+        ax.hlines(range(rows), *ends.clip(max=high).T, color=INK, lw=2, label="95% interval")
+        for text, end in zip(ax.texts, ends[:, 1].clip(max=high), strict=True):
+            text.xy = (end, text.xy[1])  # type: ignore[attr-defined]
     if new and columns == 1:
         add_key(ax, NEW, color=GREEN, linewidth=10, solid_capstyle="butt")
     elif new:

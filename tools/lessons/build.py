@@ -18,6 +18,13 @@ from pdlib._update.editions import cell_id
 from tools.lessons.source import QUOTE, Cell
 
 SANITIZER = NOTEBOOKS.parent / "tests" / "nbval.cfg"
+EXAMPLE = re.compile(r"(?ms)^```python\n(.*?)^```")
+QUIETLY = """\
+from IPython.utils.capture import capture_output as _quietly
+with _quietly(stderr=False):
+    exec({!r})
+    __import__("matplotlib.pyplot").pyplot.close("all")
+"""
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
@@ -29,21 +36,40 @@ def without_timings(text: str) -> str:
     return re.sub(pattern, "", text)
 
 
-def _as_code(cell: Cell) -> str:
-    """Return what the kernel runs for a cell. Quotes and claims cannot set the lesson's names."""
+def words_of(cell: Cell) -> str:
+    """Return the words that a slide shows in place of `cell`, if it has any."""
+    return cell.metadata.get("slideshow", {}).get("words", "")
+
+
+def _examples(cell: Cell) -> str:
+    """Return code that runs the Python blocks of a Markdown cell, and shows nothing."""
+    blocks = "\n".join(EXAMPLE.findall(cell.source)) if cell.cell_type == "markdown" else ""
+    return QUIETLY.format(blocks) if blocks else ""
+
+
+def _as_code(cell: Cell, before: Cell) -> str:
+    """Return what the kernel runs for a cell. Prose and claims cannot set the lesson's names."""
     if cell.cell_type == "markdown":
-        lines = [f"print(f'''{{{quote}}}''')" for quote in QUOTE.findall(cell.source)]
-        code = "\n".join(lines)
+        quotes = QUOTE.findall(cell.source + words_of(cell))
+        code = _examples(cell) + "\n".join(f"print(f'''{{{quote}}}''')" for quote in quotes)
     elif "claim" in tags_of(cell):
-        code = cell.source
+        code = _examples(before) + cell.source
     else:
         return cell.source
     return f"exec({code!r}, dict(globals()))" if code else ""
 
 
+def _fill_in(cell: Cell, values: list[str]) -> None:
+    waiting = iter(values)
+    cell.source = QUOTE.sub(lambda _: next(waiting), cell.source)
+    if words_of(cell):
+        cell.metadata.slideshow["words"] = QUOTE.sub(lambda _: next(waiting), words_of(cell))
+
+
 def execute(cells: list[Cell]) -> list[Cell]:
     """Return `cells` with their outputs, and each quote filled in. A false claim raises."""
-    notebook = new_notebook(cells=[new_code_cell(_as_code(cell)) for cell in cells])
+    code = map(_as_code, cells, [new_code_cell(), *cells])
+    notebook = new_notebook(cells=[new_code_cell(source) for source in code])
     client = NotebookClient(
         notebook, record_timing=False, store_widget_state=False, coalesce_streams=True
     )
@@ -54,9 +80,7 @@ def execute(cells: list[Cell]) -> list[Cell]:
         if cell.cell_type == "code":
             cell.outputs = ran.outputs
         else:
-            for value in "".join(output.text for output in ran.outputs).splitlines():
-                quote = QUOTE.findall(cell.source)[0]
-                cell.source = cell.source.replace(f"«{quote}»", value, 1)
+            _fill_in(cell, "".join(output.text for output in ran.outputs).splitlines())
     return done
 
 

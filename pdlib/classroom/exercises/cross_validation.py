@@ -86,6 +86,16 @@ def best_car_degree(cars: Any, folds: Any) -> int:
     return degrees[np.argmin(errors)]  # argmin is the position of the lowest error
 
 
+def paired_gain(simple: Vector, rich: Vector) -> tuple[float, float]:
+    gains = simple - rich  # within each fold, so that a hard fold counts against neither
+    return gains.mean(), gains.std(ddof=1) / np.sqrt(len(gains))
+
+
+def _two_models(rng: np.random.Generator) -> tuple[Vector, Vector]:
+    simple = rng.uniform(0.1, 0.3, rng.integers(5, 11))
+    return simple, simple - rng.normal(0.02, 0.01, len(simple))
+
+
 def _a_split(degree: int, rng: np.random.Generator) -> tuple[Any, ...]:
     x, y = some_workdays(rng)
     return degree, x[:, None], y, *np.split(rng.permutation(len(y)), [140])
@@ -178,6 +188,22 @@ def _cars(shuffle: int, made_up: list[float] | None, rng: np.random.Generator) -
 
 
 EXERCISES = [
+    Exercise(
+        paired_gain,
+        "Subtract rich from simple, to get a gain for each fold. Return their mean, and "
+        "np.std(gains, ddof=1) divided by the root of their number.",
+        _two_models,
+        {
+            "The sign is reversed: a gain is simple minus rich.": lambda a, b: paired_gain(b, a),
+            "That is the standard deviation. Divide it by the root of the number of folds.": (
+                lambda a, b: (np.mean(a - b), np.std(a - b, ddof=1))
+            ),
+            "Nearly. Pass ddof=1 to np.std.": lambda a, b: (
+                np.mean(a - b),
+                np.std(a - b) / np.sqrt(len(a)),
+            ),
+        },
+    ),
     Exercise(
         bias_and_variance,
         "Both parts use predictions.mean(). The bias compares it with true_value, and the variance "

@@ -53,6 +53,20 @@ def baseline_rmse(y_train: Vector, y_new: Vector) -> float:
     return float(np.sqrt(np.mean(residuals**2)))
 
 
+def line_forecast(x: Vector, y: Vector, tomorrow: float) -> float:
+    model = LinearRegression().fit(x.reshape(-1, 1), y)
+    return model.predict([[tomorrow]])[0]  # a table goes in, and an array comes out
+
+
+def descend(x: Vector, y: Vector, rate: float, steps: int) -> float:
+    theta = 0.0
+    for _ in range(steps):
+        residuals = y - theta * x  # they change with every step
+        derivative = -2 * np.sum(x * residuals)
+        theta = theta - rate * derivative
+    return theta
+
+
 def fit_mileage(cars: Any) -> LinearRegression:
     # A list of names selects a table, and one name selects a column.
     return LinearRegression().fit(cars[["weight", "year"]], cars["mpg"])
@@ -101,6 +115,37 @@ def _judge_comfort(answer: Any, x: Vector, y: Vector) -> str:
 
 
 EXERCISES = [
+    Exercise(
+        line_forecast,
+        "Fit LinearRegression() to x.reshape(-1, 1) and y. Its predict wants a table too, such as "
+        "[[tomorrow]].",
+        lambda rng: (*some_workdays(rng), rng.uniform(30, 38)),
+        {
+            "You left out the intercept.": lambda x, y, at: np.polyfit(x, y, 1)[0] * at,
+            "x and y are swapped: the inputs come first.": lambda x, y, at: line_forecast(y, x, at),
+        },
+    ),
+    Exercise(
+        descend,
+        "In each step, find the residuals y - theta * x, then the derivative "
+        "-2 * np.sum(x * residuals), and subtract rate times that from theta.",
+        lambda rng: (
+            *rng.uniform(1, 3, (2, 4)),
+            rng.uniform(0.002, 0.005),
+            int(rng.integers(3, 7)),
+        ),
+        {
+            "You stepped uphill. Subtract rate times the derivative.": lambda x, y, rate, steps: (
+                descend(x, y, -rate, steps)
+            ),
+            "You lost the 2 in the derivative.": lambda x, y, rate, steps: descend(
+                x, y, rate / 2, steps
+            ),
+            "Your derivative never changes. Compute it again in every step.": (
+                lambda x, y, rate, steps: steps * descend(x, y, rate, 1)
+            ),
+        },
+    ),
     Exercise(
         mean_squared_error,
         "The residuals are y - predictions. Square them with ** 2, and take np.mean of that.",

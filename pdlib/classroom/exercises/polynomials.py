@@ -64,6 +64,16 @@ def fit_mileage_curve(cars: Any, degree: int) -> Any:
     return model.fit(cars[["weight", "year"]], cars["mpg"])
 
 
+def parabola_forecast(x: Vector, y: Vector, new: Vector) -> Vector:
+    model = LinearRegression().fit(np.column_stack([x, x**2]), y)
+    return model.predict(np.column_stack([new, new**2]))  # the same two features
+
+
+def hour_features(hours: Vector) -> Matrix:
+    angle = 2 * np.pi * hours / 24  # a day is one full turn
+    return np.column_stack([np.cos(angle), np.sin(angle)])
+
+
 def _wild_plus(offset: int, x: Vector, y: Vector) -> int:
     return (first_wild_degree(x, y) or 0) + offset
 
@@ -131,6 +141,38 @@ def _judge_curve(answer: Any, cars: Any, degree: int) -> None:
 
 
 EXERCISES = [
+    Exercise(
+        parabola_forecast,
+        "np.column_stack([x, x**2]) is the table to fit. Build the table for new in the same way, "
+        "and give it to the fitted model's predict.",
+        lambda rng: (*some_workdays(rng), rng.uniform(12, 38, 4)),
+        {
+            "That is a straight line. Add the column of squares.": lambda x, y, new: np.polyval(
+                np.polyfit(x, y, 1), new
+            ),
+            "Your model has only the squares. Give it x as well.": lambda x, y, new: np.polyval(
+                np.polyfit(x**2, y, 1), new**2
+            ),
+            "Those are the predictions for x. Predict for new.": lambda x, y, _: parabola_forecast(
+                x, y, x
+            ),
+        },
+    ),
+    Exercise(
+        hour_features,
+        "A full turn, 2 * np.pi, takes 24 hours. Give the cosine and the sine of that angle to "
+        "np.column_stack.",
+        lambda rng: (rng.uniform(0, 24, 6),),
+        {
+            "The cosine comes first.": lambda hours: hour_features(hours)[:, ::-1],
+            "You used the hour itself as the angle. A day should be one full turn.": lambda hours: (
+                hour_features(hours * 24 / (2 * np.pi))
+            ),
+            "That goes round once a year. It should once a day.": lambda hours: hour_features(
+                hours * 24 / 365.25
+            ),
+        },
+    ),
     Exercise(
         power_features,
         "Loop over range(degree + 1), append x**power to a list, and give the list to "

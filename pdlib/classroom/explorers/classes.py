@@ -53,11 +53,11 @@ def explore_lift() -> Explorer:
     ax.set(xlim=(-2.3, 2.3), ylim=(-0.7, 4.5), xlabel="x", ylabel="height = lift · x²")
     groups = [
         dots(ax, [], [], *mark, f"{name} class")
-        for mark, name in zip(CLASSES, ["inner", "outer"], strict=False)
+        for mark, name in zip(CLASSES[1::-1], ["inner", "outer"], strict=True)
     ]
     (line,) = ax.plot([], [], color=INK, label="the cut")
     sides = [
-        ax.axhspan(edge, edge, color=REGIONS(i), lw=0, label=f"predicted {name}")
+        ax.axhspan(edge, edge, color=REGIONS(1 - i), lw=0, label=f"predicted {name}")
         for i, (edge, name) in enumerate([(-0.7, "inner"), (4.5, "outer")])
     ]
     rings = _rings(ax, "on the wrong side")
@@ -75,7 +75,7 @@ def explore_lift() -> Explorer:
 
     controls = {
         "lift": Control("lift", [i / 20 for i in range(21)], 0),
-        "cut": Control("height of the cut", [i / 10 for i in range(-5, 43)], 1.2),
+        "cut": Control("height of the cut", [i / 10 for i in range(-5, 43)], 2.5),
     }
     return Explorer(figure, [*sides, line, *groups, rings], controls, update)
 
@@ -119,7 +119,7 @@ def explore_margin(X: ArrayLike, y: ArrayLike, *, names: Sequence[str] | None = 
     left_and_right, bottom_and_top = np.transpose([middle - half, middle + half])
     ax.set(xlim=left_and_right, ylim=bottom_and_top, aspect="equal")
     (line,) = ax.plot([], [], color=INK, label="your line")
-    (band,) = ax.fill(*inputs[:1].T, color="#dcdcdc", lw=0, label="empty band")
+    (band,) = ax.fill(*inputs[:1].T, color="#dcdcdc", lw=0, label="empty street")
     rings = _rings(ax, "nearest, or on the wrong side")
     add_legend(figure)
 

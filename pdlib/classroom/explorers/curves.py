@@ -11,24 +11,31 @@ from numpy.typing import ArrayLike
 from pdlib import _checks
 from pdlib._checks import Matrix, Vector
 from pdlib.classroom.explorers.live import Control, Explorer
-from pdlib.classroom.explorers.parts import add_legend, decades, new_figure
-from pdlib.classroom.explorers.scene import Scene
+from pdlib.classroom.explorers.parts import add_legend, decades, holdout, new_figure, round_steps
+from pdlib.classroom.explorers.scene import Scene, examples
+from pdlib.kernels import rbf_kernel
 from pdlib.models import KernelRidge, PolynomialRegression, RBFRegression
 from pdlib.plots.display import format_number
-from pdlib.plots.fits import in_view, weighted_bumps
-from pdlib.plots.style import DATA, GREEN, INK, TRAIN, padded
+from pdlib.plots.draw.penalties import power_names
+from pdlib.plots.fits import Held, dots, in_view, weighted_bumps
+from pdlib.plots.style import DATA, GOLD, GREEN, INK, SHADE, TRAIN, name_of, padded
 
 SAMPLES = 20
 
 
-def explore_degree(X: ArrayLike, y: ArrayLike) -> Explorer:
-    """Choose a polynomial's degree."""
-    scene = Scene(X, y)
+def explore_degree(
+    X: ArrayLike, y: ArrayLike, *, held: Held | bool = True, highest: int = 100
+) -> Explorer:
+    """Choose a polynomial's degree, up to `highest`.
+
+    `held` is True to validate on 30% of the rows, False for no validation, or examples (X, y).
+    """
+    scene, degrees = Scene(X, y, held=held), range(_checks.whole(highest, "highest", 2) + 1)
 
     def update(degree: int) -> str:
         return scene.show(scene.fit(PolynomialRegression(degree)))
 
-    return scene.explore({"degree": Control("degree d", range(101), 2)}, update)
+    return scene.explore({"degree": Control("degree d", degrees, 2)}, update)
 
 
 def explore_split(X: ArrayLike, y: ArrayLike) -> Explorer:
@@ -36,7 +43,7 @@ def explore_split(X: ArrayLike, y: ArrayLike) -> Explorer:
     scene = Scene(X, y)
 
     def update(seed: int, degree: int) -> str:
-        scene.split(seed)
+        scene.split(*holdout(len(scene.y), seed))
         return scene.show(scene.fit(PolynomialRegression(degree)))
 
     controls = {
@@ -65,12 +72,36 @@ def explore_penalty(X: ArrayLike, y: ArrayLike, degree: int = 100) -> Explorer:
     )
 
 
-def explore_rbf(X: ArrayLike, y: ArrayLike, *, scaled: bool = True) -> Explorer:
+def explore_coefficients(X: ArrayLike, y: ArrayLike, *, held: Held | bool = True) -> Explorer:
+    """Choose λ for degree 9, and see its signed coefficients. `held` is as for `explore_degree`."""
+    scene, powers = Scene(X, y, 1, 1, held=held), np.arange(1, 10)
+    (ax,) = scene.others
+    reach = 1.2 * abs(scene.fit(PolynomialRegression(9)).theta_[1:]).max()
+    ax.set_yscale("symlog", linthresh=10.0 ** np.floor(np.log10(reach or 1) - 2))
+    ax.set(xlim=(0.4, 9.6), ylim=(-reach or -1, reach or 1), xlabel="feature", ylabel="coefficient")
+    ax.set_xticks(powers, power_names(9))
+    ax.yaxis.set_major_formatter("{x:g}")
+    ax.grid(axis="y", color=SHADE)
+    bars = LineCollection([], colors=GREEN, linewidths=14, label="its coefficients")
+    ax.add_collection(bars, autolim=False)
+
+    def update(penalty: float) -> str:
+        model = scene.fit(PolynomialRegression(9, penalty=penalty))
+        bars.set_segments([np.array([(j, 0), (j, model.theta_[j])]) for j in powers])
+        return scene.show(model)
+
+    return scene.explore({"penalty": Control("penalty λ", [0, *decades(-6, 3, 2)])}, update, bars)
+
+
+def explore_rbf(
+    X: ArrayLike, y: ArrayLike, *, scaled: bool = True, held: Held | bool = True
+) -> Explorer:
     """Choose the number of centers, σ and λ, and see the weighted bumps under the fit.
 
     σ is in scaled units, as for `RBFRegression`, or with `scaled=False` in the input's own.
+    `held` is as for `explore_degree`.
     """
-    scene = Scene(X, y)
+    scene = Scene(X, y, held=held)
     unit = 1 if scaled else np.ptp(scene.x[scene.train]) / 2
     widths = [float(f"{unit * width:.2g}") for width in decades(-2, 1, 6)]
     bumps = LineCollection([], colors=GREEN, linewidths=1, label="weighted bumps")
@@ -88,6 +119,33 @@ def explore_rbf(X: ArrayLike, y: ArrayLike, *, scaled: bool = True) -> Explorer:
         "penalty": Control("penalty λ", decades(-8, 4), 0.1),
     }
     return scene.explore(controls, update, bumps)
+
+
+def explore_similarity(X: ArrayLike, y: ArrayLike, alpha: ArrayLike, sigma: float) -> Explorer:
+    """Move a new input, and see its similarity to each example, and Σ αᵢK(xᵢ, x)."""
+    x, targets = examples(X, y)
+    alpha, grid = _checks.targets(alpha, len(x)), np.linspace(*padded(x, 0.15), 200)
+    figure, (ax, bars) = new_figure(3, 2)
+    dots(ax, x, targets, TRAIN, label="old days")
+    ax.plot(grid, rbf_kernel(grid, x, sigma) @ alpha, color=INK, label="the model")
+    ax.set(xlabel=name_of(X, "input x"), ylabel=name_of(y, "target y"))
+    ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
+    (new,) = ax.plot([], [], "*", color=GOLD, mec=INK, ms=20, label="the new day")
+    similar = LineCollection([], colors=GREEN, linewidths=14, label="its similarities")
+    bars.add_collection(similar, autolim=False)
+    bars.set(xlim=padded(x, 0.15), ylim=(0, 1), xlabel="old day", ylabel="similarity")
+    bars.set_xticks(x[:8])
+    add_legend(figure)
+
+    def update(at: float) -> str:
+        similarities = rbf_kernel([at], x, sigma)[0]
+        similar.set_segments(list(np.transpose([[x, x], [0 * x, similarities]], (2, 1, 0))))
+        new.set_data([at], [similarities @ alpha])
+        return f"the sum of similarity × coefficient is {similarities @ alpha:.2f}"
+
+    stops = round_steps(x.min(), x.max(), 40)
+    controls = {"at": Control("new input", stops, stops[len(stops) * 5 // 6])}
+    return Explorer(figure, [similar, new], controls, update)
 
 
 def explore_kernel(X: ArrayLike, y: ArrayLike) -> Explorer:
@@ -134,7 +192,7 @@ def explore_sample(
     figure, (ax,) = new_figure(1)
     ax.set(xlim=(0, 1), ylim=padded([y for _, y in samples], 0.1), xlabel="x", ylabel="y")
     (target,) = ax.plot(grid[drawn], true[drawn], "--", color=GREEN, label="the true curve")
-    (dots,) = ax.plot([], [], "o", color=TRAIN, ms=7, mew=0, label="this sample")
+    (points,) = ax.plot([], [], "o", color=TRAIN, ms=7, mew=0, label="this sample")
     (curve,) = ax.plot([], [], color=INK, label="its fit")
     others = LineCollection([], colors=DATA, linewidths=0.6, label="fits to the other samples")
     ax.add_collection(others, autolim=False)
@@ -148,7 +206,7 @@ def explore_sample(
     def update(sample: int, degree: int) -> str:
         (X, y), (models, heights) = samples[sample], fits(degree)
         curves = [np.column_stack([grid[drawn], row]) for row in in_view(ax, heights)]
-        dots.set_data(X[:, 0], y)
+        points.set_data(X[:, 0], y)
         curve.set_data(*curves.pop(sample).T)
         others.set_segments(curves)
         training = format_number(np.mean((models[sample].predict(X) - y) ** 2))
@@ -160,4 +218,4 @@ def explore_sample(
         "sample": Control("sample", range(SAMPLES), 0),
         "degree": Control("degree d", range(13), 1),
     }
-    return Explorer(figure, [others, target, dots, curve], controls, update)
+    return Explorer(figure, [others, target, points, curve], controls, update)

@@ -2,6 +2,7 @@
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike
 
 from pdlib._checks import Vector
@@ -16,9 +17,10 @@ from pdlib.classroom.explorers.parts import (
 from pdlib.classroom.explorers.scene import Scene, examples
 from pdlib.plots.diagrams import plot_descent
 from pdlib.plots.display import format_number
-from pdlib.plots.fits import plot_data
+from pdlib.plots.draw.lines import RESIDUAL, losses
+from pdlib.plots.fits import Held, dots, plot_data
 from pdlib.plots.legend import add_key
-from pdlib.plots.style import DATA, INK, padded
+from pdlib.plots.style import DATA, GOLD, INK, TRAIN, name_of, padded
 
 STEPS = 30
 
@@ -40,9 +42,47 @@ def _draw_bowl(ax: Axes, x: Vector, y: Vector, heights: ArrayLike, slopes: Array
     add_key(ax, "equal loss", color=DATA, lw=1)
 
 
-def explore_line(X: ArrayLike, y: ArrayLike) -> Explorer:
-    """Fit a line by hand, while a second panel shows where it stands on the training loss."""
-    scene = Scene(X, y, 3, 2)
+def explore_slope(X: ArrayLike, y: ArrayLike) -> Explorer:
+    """Turn a line that is pinned to the examples' mean, and see its error against its slope."""
+    inputs, targets = examples(X, y)
+    x, above = inputs - inputs.mean(), targets - targets.mean()
+    best, reach = _best_line(x, above)[1], 1.2 * (targets.std() or 1) / x.std()
+    slopes = round_steps(best - reach, best + reach, 40)
+
+    figure, (ax, bowl) = new_figure(1, 1)
+    dots(ax, inputs, targets, TRAIN, label="examples")
+    ax.plot(
+        inputs.mean(), targets.mean(), "o", color=GOLD, ms=17, alpha=0.7, zorder=1, label="the pin"
+    )
+    ends = np.array(padded(inputs, 0.1))
+    ax.set(xlim=ends, ylim=padded(targets, 0.6))
+    ax.set(xlabel=name_of(X, "input x"), ylabel=name_of(y, "target y"))
+    (line,) = ax.plot([], [], color=INK, label="your line")
+    gaps = LineCollection([], colors=RESIDUAL, linewidths=3, label="residuals")
+    ax.add_collection(gaps, autolim=False)
+    bowl.plot(slopes, losses(x, above, slopes) / len(x), color=DATA, label="every slope")
+    bowl.set(xlabel="slope", ylabel="mean squared error", xlim=bowl.get_xlim())
+    bowl.set_ylim(0, bowl.get_ylim()[1])
+    (here,) = bowl.plot([], [], "o", color=INK, ms=10, label="your slope")
+    add_legend(figure)
+
+    def update(slope: float) -> str:
+        predicted, error = targets.mean() + slope * x, losses(x, above, slope) / len(x)
+        line.set_data(ends, targets.mean() + slope * (ends - inputs.mean()))
+        gaps.set_segments(list(np.transpose([[inputs, inputs], [targets, predicted]], (2, 1, 0))))
+        here.set_data([slope], [error])
+        return f"mean squared error {format_number(float(error))}"
+
+    start = slopes[len(slopes) // 6]
+    return Explorer(figure, [gaps, line, here], {"slope": Control("slope", slopes, start)}, update)
+
+
+def explore_line(X: ArrayLike, y: ArrayLike, *, held: Held | bool = True) -> Explorer:
+    """Fit a line by hand, while a second panel shows where it stands on the training loss.
+
+    `held` is as for `explore_degree`.
+    """
+    scene = Scene(X, y, 3, 2, held=held)
     targets, (bowl,) = scene.y[scene.train], scene.others
     spread = scene.x[scene.train].std() or scene.x.std()
     middle = round_to(scene.x[scene.train].mean(), spread)
@@ -55,8 +95,8 @@ def explore_line(X: ArrayLike, y: ArrayLike) -> Explorer:
 
     include_best([levels, slopes], list(_best_line(x, targets)), training_error)
     _draw_bowl(bowl, x, targets, levels, slopes)
-    bowl.set(xlabel=f"height at {middle:.15g}", ylabel="slope")
-    (here,) = bowl.plot([], [], "o", color=INK, ms=10, label="its weights")
+    bowl.set(xlabel=f"height (at x = {middle:.15g})", ylabel="slope")
+    (here,) = bowl.plot([], [], "o", color=INK, ms=10, label="its coefficients")
     scene.curve.set_label("your line")
 
     def update(height: float, slope: float) -> str:

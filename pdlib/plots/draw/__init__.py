@@ -1,0 +1,108 @@
+"""Every picture in the lessons, under one name: `from pdlib.plots import draw`.
+
+Most are drawn for one passage and its data. For figures of your own, use matplotlib, or the
+`plot_…` functions of `pdlib.plots`, some of which appear here without their prefix.
+"""
+
+from pdlib.plots.curves import plot_curves as curves
+from pdlib.plots.curves import plot_heatmap as heatmap
+from pdlib.plots.curves import plot_matrix as matrix
+from pdlib.plots.diagrams import plot_bump as bump
+from pdlib.plots.diagrams import plot_hinge as hinge
+from pdlib.plots.draw.bumps import beliefs, digits, placements, sum_of_bumps
+from pdlib.plots.draw.classifiers import (
+    boundaries,
+    confusion,
+    lifted,
+    probabilities,
+    rival_boundaries,
+    score_and_distance,
+    signed_bumps,
+    steep_and_gentle,
+    streets,
+)
+from pdlib.plots.draw.features import (
+    interaction,
+    monomials,
+    powers,
+    straightened,
+    two_curves,
+    weighted_sum,
+    year_circle,
+)
+from pdlib.plots.draw.lines import bowl, descents, map_of_lines, rival_lines, two_bowls
+from pdlib.plots.draw.penalties import cancelling, coefficients, corner, kept_inputs, penalized_bowl
+from pdlib.plots.draw.small import small_fits
+from pdlib.plots.draw.validation import (
+    differences,
+    folds,
+    learning_curves,
+    lucky_splits,
+    many_samples,
+    rounds,
+    split,
+    two_exams,
+    validation_curve,
+)
+from pdlib.plots.fits import plot_fit as fit
+from pdlib.plots.fits import plot_fits as fits
+from pdlib.plots.fits import plot_groups as groups
+from pdlib.plots.fits import plot_residuals as residuals
+from pdlib.plots.plane import plot_classes as classes
+from pdlib.plots.plane import plot_surface as surface
+from pdlib.plots.scores import plot_scores as scores
+
+__all__ = [
+    "beliefs",
+    "boundaries",
+    "bowl",
+    "bump",
+    "cancelling",
+    "classes",
+    "coefficients",
+    "confusion",
+    "corner",
+    "curves",
+    "descents",
+    "differences",
+    "digits",
+    "fit",
+    "fits",
+    "folds",
+    "groups",
+    "heatmap",
+    "hinge",
+    "interaction",
+    "kept_inputs",
+    "learning_curves",
+    "lifted",
+    "lucky_splits",
+    "many_samples",
+    "map_of_lines",
+    "matrix",
+    "monomials",
+    "penalized_bowl",
+    "placements",
+    "powers",
+    "probabilities",
+    "residuals",
+    "rival_boundaries",
+    "rival_lines",
+    "rounds",
+    "score_and_distance",
+    "scores",
+    "signed_bumps",
+    "small_fits",
+    "split",
+    "steep_and_gentle",
+    "straightened",
+    "streets",
+    "sum_of_bumps",
+    "surface",
+    "two_bowls",
+    "two_curves",
+    "two_exams",
+    "validation_curve",
+    "weighted_sum",
+    "year_circle",
+]
