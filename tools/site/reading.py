@@ -39,7 +39,9 @@ class Lesson:
 
     @property
     def question(self) -> str:
-        return self.cells[0].source.split("\n\n")[1].strip("*")
+        """The first line in bold or italics that asks something. A teacher may add others."""
+        found = re.search(r"(?m)^\*+([^\s*].*\?)\*+ *$", self.cells[0].source)
+        return found[1] if found else ""
 
     @property
     def has_deck(self) -> bool:
