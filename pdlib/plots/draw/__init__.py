@@ -33,6 +33,7 @@ from pdlib.plots.draw.features import (
 from pdlib.plots.draw.lines import bowl, descents, map_of_lines, rival_lines, two_bowls
 from pdlib.plots.draw.penalties import cancelling, coefficients, corner, kept_inputs, penalized_bowl
 from pdlib.plots.draw.small import small_fits
+from pdlib.plots.draw.trick import shared_bumps, three_shapes, two_pixels
 from pdlib.plots.draw.validation import (
     differences,
     folds,
@@ -91,6 +92,7 @@ __all__ = [
     "rounds",
     "score_and_distance",
     "scores",
+    "shared_bumps",
     "signed_bumps",
     "small_fits",
     "split",
@@ -99,9 +101,11 @@ __all__ = [
     "streets",
     "sum_of_bumps",
     "surface",
+    "three_shapes",
     "two_bowls",
     "two_curves",
     "two_exams",
+    "two_pixels",
     "validation_curve",
     "weighted_sum",
     "year_circle",

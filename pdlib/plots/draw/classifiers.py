@@ -69,6 +69,8 @@ def signed_bumps(model: Any, x: Vector, y: Vector) -> Axes:
     for sign, (color, marker), tint, name in zip([-1, 1], CLASSES, TINTS, "−+", strict=False):
         dots(ax, x[y == sign], 0 * x[y == sign], color, marker, f"class {name}1")
         ax.fill_between(grid, score, where=(sign * score > 0).tolist(), color=tint, lw=0, zorder=0)
+    held = x[model.support_]
+    ax.plot(held, 0 * held, "o", ms=15, mfc="none", mec=INK, mew=1, label="support vector")
     ax.set(xlabel="input x", ylabel="score")
     return legend_below(ax)
 

@@ -1,0 +1,64 @@
+"""Lesson 6: what a kernel can fit, and the features that it stands for."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from sklearn.base import clone
+
+from pdlib.kernels import rbf_kernel
+from pdlib.plots.display import Panels
+from pdlib.plots.fits import dots
+from pdlib.plots.legend import legend_below
+from pdlib.plots.plane import plot_classes
+from pdlib.plots.style import DATA, GOLD, INK, SKY, panels
+
+
+def three_shapes(model: Any) -> list[Axes]:
+    """Fit copies of one model to three made-up tables, each of sixty examples from 0 to 10."""
+    rng, axes = np.random.default_rng(0), Panels(panels(3, height=3.8))
+    x, grid = np.linspace(0, 10, 60), np.linspace(0, 10, 200)
+    shapes = {
+        "a valley": (x - 5) ** 2 / 12 - 1,
+        "waves": np.sin(1.7 * x),
+        "a step": np.tanh(2 * (x - 5)),
+    }
+    for ax, (name, shape) in zip(axes, shapes.items(), strict=True):
+        y = shape + rng.normal(0, 0.15, len(x))
+        dots(ax, x, y, DATA, label="examples")
+        fitted = clone(model).fit(x[:, None], y)
+        ax.plot(grid, fitted.predict(grid[:, None]), color=INK, label="the model")
+        ax.set(title=name, xlabel="input")
+    axes[0].set_ylabel("target")
+    legend_below(axes[0])
+    return axes
+
+
+def two_pixels() -> list[Axes]:
+    """Draw made-up pictures of two pixels, alike or different, and the product that tells which."""
+    raw, lifted = axes = Panels(panels(2, share=False, height=4.2))
+    corners = np.tile([[-1, -1], [-1, 1], [1, -1], [1, 1]], (15, 1))
+    pixels = corners + np.random.default_rng(0).normal(0, 0.2, corners.shape)
+    kinds = np.where(corners[:, 0] == corners[:, 1], "alike", "different")
+    plot_classes(pixels, kinds, ax=raw)
+    raw.set(title="no line separates them", xlabel="left pixel", ylabel="right pixel")
+    plot_classes(np.column_stack([pixels[:, 0], pixels.prod(axis=1)]), kinds, ax=lifted)
+    lifted.set(title="with the product, one does", xlabel="left pixel", ylabel="left × right")
+    lifted.axhline(0, color=INK, label="the line")
+    legend_below(raw)
+    return axes
+
+
+def shared_bumps(day: float, others: list[float], sigma: float) -> list[Axes]:
+    """Draw the features of `day` over those of each other day, and give their dot product."""
+    centers, axes = np.arange(5, 50), Panels(panels(len(others), height=3.8))
+    features = rbf_kernel([day, *others], centers, sigma / np.sqrt(2))
+    features /= np.linalg.norm(features, axis=1, keepdims=True)
+    for ax, other, theirs in zip(axes, others, features[1:], strict=True):
+        ax.bar(centers, features[0], color=GOLD, alpha=0.7, label="features of the new day")
+        ax.bar(centers, theirs, color=SKY, alpha=0.6, label="features of the old day")
+        title = f"{day} °C and {other} °C: dot product {features[0] @ theirs:.2f}"
+        ax.set(title=title, xlabel="center of the bump (°C)", xlim=(10, 45))
+    axes[0].set_ylabel("value of the feature")
+    legend_below(axes[0])
+    return axes
