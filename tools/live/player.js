@@ -111,7 +111,8 @@
     const [figure, draw] = figureOf(index, holder.querySelector("img")?.alt ?? "");
     // MathJax must not read a caption with two dollar signs as a formula.
     const about = { class: "live-player mathjax_ignore", role: "group", "aria-label": "Explorer" };
-    const player = html("div", about, controls, words, figure);
+    const panel = html("div", { class: "live-panel" }, controls, words);
+    const player = html("div", about, panel, html("div", { class: "live-view" }, figure));
     player.style.setProperty("--live-natural-width", `${index.size[0]}px`);
 
     const positions = () => sliders.map((slider) => slider.valueAsNumber);
