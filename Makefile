@@ -5,7 +5,7 @@ RUN = $(VENV)/bin/python
 needs = $(if $(filter $(VENV)/%,$(RUN)),$(VENV)/has-$(1))
 PYTEST = $(RUN) -m pytest
 
-.PHONY: help lab present author test test-browser test-install test-autograder test-colab test-conda check notebooks site benchmark
+.PHONY: help lab present author test test-browser test-install test-autograder test-colab test-conda check notebooks edition site benchmark
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-16s %s\n", $$1, $$2}' Makefile
@@ -47,6 +47,9 @@ check: $(call needs,check) ## Run ruff and mypy
 
 notebooks: $(call needs,course) ## Build notebooks/ from notebooks/source/ (ONLY=03 for one)
 	OMP_NUM_THREADS=1 $(RUN) -m tools.lessons $(ONLY)
+
+edition: $(call needs,course) ## Record the lessons as this version's, so that their copies can be updated
+	$(RUN) -m tools.editions
 
 site: $(call needs,site) ## Build the web book in site/, to publish at URL=… (needs npm and chromium)
 	rm -rf site

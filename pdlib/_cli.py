@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from pdlib import _course
 from pdlib._lab.presenting import choose_slides
 from pdlib._update import copies
 
@@ -24,6 +25,11 @@ def open_lab(first: Path) -> None:
 
 
 def start(arguments: argparse.Namespace) -> None:
+    try:
+        if byline := _course.read().byline:
+            print(byline)
+    except ValueError as error:
+        sys.exit(str(error))
     try:
         notebooks = copies.start(arguments.folder.expanduser())
         if arguments.present:

@@ -9,6 +9,7 @@ import pytest
 from lessons import LESSONS
 
 from pdlib import _cli as cli
+from pdlib import _course
 from pdlib._paths import NOTEBOOKS
 
 FIRST, SECOND, *_ = LESSONS
@@ -64,3 +65,33 @@ def test_output_that_windows_cannot_encode_is_no_error(tmp_path):
     command = [sys.executable, "-m", "pdlib", "start", tmp_path / "λ", "--no-open"]
     said = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
     assert b"?" in said and b"For a fresh copy" in said
+
+
+@pytest.fixture
+def setting(tmp_path, monkeypatch):
+    monkeypatch.setattr(_course, "SETTING", tmp_path / "course.toml")
+    return _course.SETTING
+
+
+@pytest.mark.parametrize(
+    ("text", "first_line"),
+    [
+        ('title = "Stats 301"\ninstructor = "Ü"', "Stats 301 · Ü"),
+        ('\ufefftitle = """Stats\n301 """\ninstructor = ""', "Stats 301"),
+        ('instructor = "Ü"', "Ü"),
+        ('title = " "', f"Copied {FIRST}"),
+    ],
+)
+def test_names_an_instructors_edition(setting, tmp_path, capsys, text, first_line):
+    setting.write_text(text, "utf-8")
+    start(tmp_path)
+    assert capsys.readouterr().out.splitlines()[0] == first_line
+
+
+@pytest.mark.parametrize(
+    "text", [b"title = Stats", b"title = 301", b'name = "A"', b'title = "\xdc"']
+)
+def test_a_mistake_in_the_setting_is_explained(setting, tmp_path, text):
+    setting.write_bytes(text)
+    with pytest.raises(SystemExit, match=r"course\.toml\. It takes two lines"):
+        start(tmp_path)

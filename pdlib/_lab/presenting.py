@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 from typing import Any
 
+from pdlib import _course
 from pdlib._lab import IMPORT
 
 PRESENT = "PDLIB_PRESENT"
@@ -38,6 +39,7 @@ def _load_jupyter_server_extension(server: Any) -> None:
     page = server.web_app.settings.setdefault("page_config_data", {})
     page["pdlibPresent"] = PRESENT in os.environ
     page["pdlibImport"] = IMPORT
+    page["pdlibByline"] = _course.read().byline
 
 
 def _jupyter_server_extension_points() -> list[dict[str, str]]:

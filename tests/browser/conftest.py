@@ -120,3 +120,15 @@ def lab(tmp_path_factory):
 def presenting_lab(tmp_path_factory):
     with serve(tmp_path_factory.mktemp("deck"), "--present") as server:
         yield server
+
+
+@pytest.fixture
+def signed_lab(tmp_path):
+    """The slides of an instructor's own edition."""
+    (tmp_path / "course.toml").write_text("""title = '<b>301</b>'\ninstructor = 'A \\ "B"'""")
+    (tmp_path / "jupyter_server_config.py").write_text(
+        "import pathlib, pdlib._course\n"
+        "pdlib._course.SETTING = pathlib.Path(__file__).with_name('course.toml')"
+    )
+    with serve(tmp_path, "--present") as server:
+        yield server

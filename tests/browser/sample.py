@@ -37,7 +37,7 @@ def poll(word):
 
 
 CELLS = [
-    text("slide", "# 9. A sample\n\n*What is it for?*"),
+    text("slide", "# 9. A sample\n\n*What is it for?*\n\n[Skip ahead](#Your-turn)"),
     code("skip", "import pdlib\nsize = 6"),
     text("slide", "## Part 1: a guess"),
     text(

@@ -115,5 +115,6 @@ def test_a_handout_prints_results_and_notes_with_answers_at_the_back(
     front, back = page.locator("body").inner_text().split("\nAnswers\n")
     assert all(it in front for it in ("42", "2 * 3", "broken", "# Your code"))
     assert not any(it in front for it in ("Brief", "```", "mended", "doubled", "Long A"))
+    expect(page.locator("#Your-turn")).to_contain_text("Double the size.")
     assert all(it in back for it in ("2. Fix the bug", "mended", "3. Your turn", "doubled"))
     expect(page.get_by_alt_text("Teal")).to_be_visible()

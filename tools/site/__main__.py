@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from pdlib import _course
 from tools.site import downloads
 from tools.site.address import git_remote, locate
 
@@ -15,6 +16,7 @@ def main() -> None:
     arguments = parser.parse_args()
     try:
         address = locate(arguments.url, git_remote(downloads.ROOT))
+        _course.read()  # a mistake there should not wait for the recordings
     except ValueError as error:
         parser.error(str(error))
 

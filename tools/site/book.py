@@ -1,5 +1,6 @@
 """The web book: a front page, the lessons and the manual, built by Sphinx."""
 
+import re
 import shutil
 import sys
 from copy import deepcopy
@@ -7,9 +8,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import nbformat
+from myst_parser.mdit_to_docutils.base import default_slugify
 from nbformat.v4 import new_markdown_cell, new_notebook, new_output
 from sphinx.cmd.build import build_main
 
+from pdlib import _course
 from pdlib._cells import tags_of
 from tools.lessons.build import METADATA
 from tools.site.address import Address
@@ -19,10 +22,11 @@ from tools.site.rendering import HERE, render
 
 MANUAL = {
     "To look up": ["docs/sheet", "docs/notation", "docs/own-data", "data/README", "api"],
-    "For teachers": ["docs/teaching", "docs/presenting", "docs/grading"],
+    "For teachers": ["docs/teaching", "docs/serving", "docs/presenting", "docs/grading"],
     "Behind the course": ["docs/numerics", "docs/performance", "docs/contributing", "CHANGELOG"],
 }
-SHOWCASE = "explore_degree"  # the explorer on the front page
+SHOWCASE = re.compile(r"explore_degree\((?!.*held=False)")  # the front page speaks of validation
+ANCHOR = re.compile(r"(?<=\]\(#)[^)\s]+")  # Jupyter keeps a heading's capitals, and Sphinx does not
 SETUP = {"code_prompt_show": "Show the setup", "code_prompt_hide": "Hide the setup"}
 RESULT = {"code_prompt_show": "Show the result", "code_prompt_hide": "Hide the result"}
 
@@ -32,14 +36,16 @@ def page(lesson: Lesson, address: Address) -> nbformat.NotebookNode:
     cells = []
     for cell in deepcopy(lesson.cells):
         cells.append(cell)
-        if "exercise" in tags_of(cell):
+        if cell.cell_type == "markdown":
+            cell.source = ANCHOR.sub(lambda it: default_slugify(it[0]), cell.source)
+        elif "exercise" in tags_of(cell):
             for title, body in help_with(cell).items():
                 fold = f"<details><summary>{title}</summary>\n\n{body}\n\n</details>"
                 cells.append(new_markdown_cell(fold))
         elif "explorer" in tags_of(cell):
             html = render("outputs.html", cell=cell, root="../")
             cell.outputs = [new_output("display_data", {"text/html": html})]
-        elif cell.cell_type == "code" and "setup_notebook()" in cell.source:
+        elif "setup_notebook()" in cell.source:
             cell.metadata.update(tags=["hide-cell"], mystnb=SETUP)
         if "reveal" in tags_of(cell):
             cell.metadata.update(
@@ -70,8 +76,9 @@ def _stage(source: Path, lessons: list[Lesson], address: Address, wheel: str) ->
     sheet.write_text(sheet.read_text("utf-8").replace("\n", link, 1), "utf-8")
 
     explorers = (cell for lesson in lessons for cell in lesson.explorers)
-    showcase = next(cell for cell in explorers if cell.source.startswith(SHOWCASE))
+    showcase = next(cell for cell in explorers if SHOWCASE.match(cell.source))
     values = {
+        "course": _course.read(),
         "lessons": lessons,
         "address": address,
         "wheel": wheel,

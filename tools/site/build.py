@@ -7,13 +7,14 @@ from pathlib import Path
 
 from pdlib._update import copies
 from tools.live import record
-from tools.site import book, decks, handouts, reading, vendor
+from tools.site import book, byline, decks, handouts, reading, vendor
 from tools.site.address import Address
 from tools.site.downloads import ROOT
 
 
 def _with_sliders(site: Path, path: Path) -> reading.Lesson:
     lesson = reading.read(path)
+    byline.sign(lesson)
     for cell, folder in zip(lesson.explorers, record(path, site / "live"), strict=True):
         cell.metadata.recording = f"live/{folder}"
     return lesson

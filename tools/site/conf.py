@@ -1,6 +1,10 @@
 """Sphinx settings for the web book."""
 
-project = html_title = "Nonlinear modeling, cross-validation and regularization"
+from html import escape
+
+from pdlib import _course
+
+project = html_title = _course.read().heading
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
 
 nb_execution_mode = "off"  # the saved outputs are the ones that nbval checks
@@ -17,11 +21,13 @@ strip_signature_backslash = True  # or Napoleon takes theta_ for a link, and dro
 
 html_theme = "sphinx_book_theme"
 html_theme_options = {
+    "logo": {"text": escape(html_title)},  # the theme would read the title as HTML
     "use_download_button": False,
+    "back_to_top_button": False,  # on a phone it covers a figure's legend
     "footer_content_items": [],
     "navbar_persistent": [],
 }
 html_static_path = ["static"]
-html_css_files = ["book.css", "player.css"]
-html_js_files = ["search.js", "drawer.js", "wide.js", "player.js"]
+html_css_files = ["book.css", "player.css", "enlarge.css"]
+html_js_files = ["search.js", "drawer.js", "wide.js", "player.js", "enlarge.js"]
 html_copy_source = False

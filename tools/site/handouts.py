@@ -54,6 +54,7 @@ def as_html(lesson: Lesson, address: Address) -> str:
         cell.metadata.pop("recording", None)
         if cell.cell_type == "markdown" and cell.source.startswith("#"):
             heading = cell.source.splitlines()[0].lstrip("# ")
+            cell.metadata.anchor = heading.replace(" ", "-")  # as in Jupyter
         if text := _take_answer(cell):
             answers.append(Answer(heading, text))
             cell.metadata.answer = len(answers)

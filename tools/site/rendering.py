@@ -1,5 +1,6 @@
 """Fill in the files of templates/."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,9 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.filters["markdown"] = markdown
+_TEMPLATES.filters["literal"] = lambda text: re.sub(
+    r"[!-/:-@[-`{-~]", r"\\\g<0>", text
+)  # in Markdown
 _TEMPLATES.filters["code"] = lambda source: markdown(f"```python\n{source}\n```")
 _TEMPLATES.globals["code_style"] = Markup(HtmlFormatter().get_style_defs(".highlight"))
 

@@ -23,6 +23,9 @@
     const code = [...panel.model.cells].filter((cell) => cell.type === "code");
     if (!code.some((cell) => imports.test(cell.sharedModel.getSource()))) return;
     panel.addClass("pdlib-lesson");
+    if (config.pdlibByline) {
+      panel.node.style.setProperty("--pdlib-byline", `"${CSS.escape(config.pdlibByline)}"`);
+    }
     panel.node.addEventListener("dblclick", keepAnswersFolded, true);
   }
 
