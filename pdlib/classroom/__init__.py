@@ -16,6 +16,8 @@ from pdlib.classroom.explorers.curves import (
 from pdlib.classroom.explorers.lines import explore_descent, explore_line, explore_slope
 from pdlib.classroom.explorers.live import Control, Explorer
 from pdlib.classroom.explorers.thresholds import explore_threshold
+from pdlib.classroom.project.split import check_split
+from pdlib.classroom.project.table import check_table
 from pdlib.classroom.scoreboard import draw_scoreboard, earlier_scores
 
 __all__ = [
@@ -23,6 +25,8 @@ __all__ = [
     "Exercise",
     "Explorer",
     "check",
+    "check_split",
+    "check_table",
     "draw_scoreboard",
     "earlier_scores",
     "explore_boundary",
