@@ -1,5 +1,6 @@
 """The web book."""
 
+import re
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -19,8 +20,9 @@ from serving import serve
 
 import pdlib
 from pdlib import classroom, plots
+from pdlib._paths import NOTEBOOKS
 from tools.site.address import Address, locate
-from tools.site.reading import Lesson, reword
+from tools.site.reading import Lesson, read
 from tools.site.rendering import render
 
 LAPTOP, PHONE = 1280, 375
@@ -145,15 +147,9 @@ def test_the_way_in_suits_the_address(url, command, services):
     assert ('href="downloads/p.whl"' in text) == (locate(url, "") == Address())
 
 
-@pytest.mark.parametrize(
-    ("written", "read"),
-    [
-        ("Return $x$. Replace the `...` with your code, and run the cell.", "Return $x$."),
-        ("It is 0.5. Run this cell last. Then stop.", "It is 0.5. Then stop."),
-        ("Before you run the next cell, guess.", "Before you read on, guess."),
-        ("Edit it, and choose Run > Run All Cells.", "Edit it, and run your copy."),
-        ("Nobody would run a grid on it. Each cell is small.", None),
-    ],
-)
-def test_only_orders_to_run_a_cell_are_reworded(written, read):
-    assert reword(written) == (read or written)
+def test_no_order_to_run_a_cell_is_left_for_a_reader_without_a_kernel():
+    order = re.compile(r"(?i)Shift\+Enter|\brun (\w+ ){1,2}cells?\b|double-click|in-jupyter")
+    for name, notebook in LESSONS.items():
+        prose = "\n".join(cell.source for cell in read(NOTEBOOKS / name).cells)
+        assert not order.search(prose), name
+        assert prose.count("<details>") == sum(c.source.count("<details>") for c in notebook.cells)

@@ -15,7 +15,10 @@ QUOTE = re.compile("«(.+?)»")  # a Python expression, with an optional :format
 SLIDE_LINE = re.compile(r"(?m)^%(?: (.*))?$\n?")  # a comment to MyST, and a slide's words to us
 SECTION = re.compile(r"## (Part \d|Takeaways|The fast route|Your turn|More practice|Further)")
 ANSWER = "<details><summary>Worked answer</summary>"
-FOLDED = "<details><summary>Run the cell, and then open this for what it shows</summary>"
+FOLDED = (
+    "<details><summary>What this shows"
+    ' <span class="in-jupyter">(run the cell first)</span></summary>'
+)
 OPENINGS = {
     "task": "### Exercise",
     "problem": ("### Problem", "### Fix the bug", "## Your turn", ANSWER),
@@ -26,9 +29,10 @@ OPENINGS = {
 }
 OFF_SLIDES = {"task", "problem", "recall", "exercise", "practice", "further", "claim", "aside"}
 
-WORDS_A_MINUTE = 65
-MINUTES = {"code": 1.75, "poll": 2, "pencil": 1, "explorer": 4, "exercise": 8, "yours": 20}
-MINUTES_FOR = {"$$": 0.6, ANSWER: 3}  # a displayed formula has two such marks
+WORDS_A_MINUTE = 60
+MINUTES_A_LINE = 0.5
+MINUTES = {"poll": 2, "pencil": 4, "explorer": 3, "exercise": 7, "yours": 20}
+MINUTES_FOR = {"$$": 0.75, ANSWER: 2}  # a displayed formula has two such marks
 
 Cell = Any
 
@@ -107,8 +111,9 @@ def minutes(cells: list[Cell]) -> int:
             prose = re.sub(r"(?s)\$\$.*?\$\$|«.*?»|\|", "", cell.source)
             total += len(prose.split()) / WORDS_A_MINUTE
             total += sum(cell.source.count(mark) * each for mark, each in MINUTES_FOR.items())
-        if "claim" not in tags_of(cell):
-            total += max(MINUTES.get(role, 0) for role in [cell.cell_type, *tags_of(cell)])
+        elif not {"claim", "exercise"} & set(tags_of(cell)):
+            total += len(cell.source.splitlines()) * MINUTES_A_LINE
+        total += sum(MINUTES.get(role, 0) for role in tags_of(cell))
     return 5 * round(total / 5)
 
 

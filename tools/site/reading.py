@@ -17,15 +17,7 @@ from pdlib.classroom.exercises import EXERCISES
 from pdlib.classroom.explorers.live import NOTE_HEIGHT
 
 CHECK = re.compile(r"\s*^check\((\w+)\)\Z", re.MULTILINE)
-ORDER = r"(?:Shift\+Enter|(?:Kernel|Run) >|\b[Rr]un (?:\w+ ){1,2}cells?\b|[Dd]ouble-click)"
-# The first of these keep a sentence's point. The last drops any other that needs a kernel.
-REWORDED = {
-    r"\brun the next cell\b": "read on",
-    r"Double-click this cell, and replace each question by": "Answer each question in",
-    r"Run it first as it stands\. ": "",
-    r"choose \w+ > [\w ]*Cells": "run your copy",
-    rf"(?m)(?:^|(?<=[.?!]) )(?:(?![.?!] ).)*?{ORDER}.*?(?:[.?!](?= )|$)": "",
-}
+IN_JUPYTER = re.compile(r' ?<span class="in-jupyter">.*?</span>')  # words that need a kernel
 
 
 @dataclass
@@ -52,12 +44,6 @@ class Lesson:
         return [cell for cell in self.cells if "explorer" in tags_of(cell)]
 
 
-def reword(text: str) -> str:
-    for pattern, replacement in REWORDED.items():
-        text = re.sub(pattern, replacement, text)
-    return text
-
-
 def help_with(exercise: Cell) -> dict[str, str]:
     """Return the hint and the solution of an exercise's cell, in Markdown."""
     found = EXERCISES[CHECK.findall(exercise.source)[0]]
@@ -81,9 +67,9 @@ def read(path: Path) -> Lesson:
         cell.source = re.sub(r"^###", "##", cell.source)  # a page may not skip a level of heading
     for cell in cells:
         if cell.cell_type == "markdown":
-            cell.source = reword(cell.source)
+            cell.source = IN_JUPYTER.sub("", cell.source)
         if words := cell.metadata.slideshow.get("words"):
-            cell.metadata.slideshow.words = reword(words)
+            cell.metadata.slideshow.words = IN_JUPYTER.sub("", words)
         if "exercise" in tags_of(cell):
             cell.outputs = []
         if "explorer" in tags_of(cell):
