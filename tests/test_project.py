@@ -31,6 +31,11 @@ print(fold_rmse(curve, X, y, folds).mean() < 0.8 * fold_rmse(line, X, y, folds).
 guess = held_out(curve, X, y, folds)
 plt.scatter(guess, y - guess)
 print(guess.isna().sum(), train.loc[(y - guess).abs().idxmax(), time].year)""",
+    """
+try:
+    fold_rmse(line, data[numbers], data[target], folds)
+except ValueError as error:
+    print(error)""",
 ]
 
 
@@ -51,6 +56,7 @@ def test_part_3_takes_a_demand_file_in_other_units_after_the_setup_cell_alone(tm
     assert said == (
         "1096 of 1096 rows have a target.\n"
         "✓ your split: 731 rows in 4 rounds, and 365 to test\nTrue\n147 2013\n"
+        "These folds were made for another table.\n"
     )
 
 
@@ -100,7 +106,11 @@ def test_identifiers_repeats_and_groups_are_pointed_out(capsys):
     check_table(cars, "mpg", ["weight", "row"], ["name"])
     said = capsys.readouterr().out
     assert re.findall(r"'(\w+)' seems to be a name", said) == ["row", "name"]
-    assert "repeat an earlier row: 4." in said
+    names = {"table": cars}
+    exec(re.search(r"repeat an earlier row: 4\..*them: (.*)", said)[1], names)
+    assert len(names["table"]) == 398
+    check_table(load_cars().assign(maker=np.arange(398) // 9), "mpg", [], ["maker"])
+    assert "'maker' becomes 45 columns" in capsys.readouterr().out
     for group, asks in (None, True), ("maker_id", False):
         check_table(load_cars().assign(maker_id=np.arange(398) // 9), *CARS, group=group)
         assert ("share a 'maker_id'" in capsys.readouterr().out) == asks
@@ -163,7 +173,8 @@ def test_the_advice_for_a_price_is_code_that_mends_it(write):
         ({"weight": pd.Timestamp("2020")}, {}, "holds dates"),
         ({"weight": np.nan}, {}, "is empty"),
         ({"weight": np.inf}, {}, "holds inf"),
-        ({}, {"time": "origin"}, "needs a date or a year"),
+        ({}, {"time": "origin"}, "holds text, such as 'USA'"),
+        ({"weight": "2020-03-01"}, {}, "Convert dates"),
         ({}, {"time": "when"}, "no column 'when'. Its columns are"),
         ({"when": lambda c: 12310000 + c["year"]}, {"time": "when"}, "with its format="),
         ({"when": lambda c: pd.to_datetime(c["year"])}, {"time": "when"}, "with its format="),
@@ -194,11 +205,14 @@ def test_each_unfair_split_is_named(capsys):
     assert said(early, late, list(by_year), group="year").startswith("✓")
     assert "not attempted" in said(..., ..., ...)
     assert "100 rows are on both sides" in said(cars, test, folds)
+    assert "one solid block" in said(early, late, list(KFold(3).split(early)))
     assert "swapped" in said(test, train, folds)
     assert "must be a list" in said(train, test, KFold(3))
     assert "from train, not from data" in said(train, test, list(KFold(3).split(cars)))
     assert "in the test, it trains on year 1982" in said(train, test, folds, time="year")
-    assert "13 values of 'year' are on both" in said(train, test, folds, group="year")
+    assert "13 values of 'year', your `group`, are on both" in said(
+        train, test, folds, group="year"
+    )
     assert "need the column 'year'" in said(train[["mpg"]], test, folds, time="year")
     within_a_year = list(TimeSeriesSplit(4).split(early))
     assert "in round 1 of the folds" in said(early, late, within_a_year, time="year")

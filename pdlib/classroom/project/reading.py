@@ -9,6 +9,7 @@ STYLES = {  # how numbers may be written, by the arguments that read them
     'thousands=".", decimal=","': r"[+-]?\d{1,3}(\.\d{3})*(,\d+)?",
     'thousands=" "': r"[+-]?\d{1,3}( \d{3})*(\.\d+)?",
 }
+DATE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}"
 SIGNS = r"[$€£¥₹%]"
 
 
@@ -47,6 +48,8 @@ def why_no_numbers(column: pd.Series, is_target: bool) -> str:
         )
     if styles and odd.str.contains(r"\d").any():
         return f"{start} Give pd.read_csv {' or '.join(styles[:2])}, as your file means it."
+    if odd.str.match(DATE).all():
+        return f"{start} Convert dates by pd.to_datetime, and make numbers such as .dt.month."
     if len(odd) < len(texts) and odd.nunique() <= 3:
         return f"{start} If that means 'missing', give pd.read_csv na_values={sorted(set(odd))}."
     if is_target:

@@ -15,7 +15,7 @@ def _leak(fit: pd.DataFrame, held: pd.DataFrame, time: str | None, group: str | 
     if time is not None and fit[time].max() >= held[time].min():
         return f"it trains on {time} {fit[time].max()}, and is scored on {held[time].min()}"
     if group is not None and (shared := len(set(fit[group]) & set(held[group]))):
-        return f"{shared} values of {group!r} are on both sides"
+        return f"{shared} values of {group!r}, your `group`, are on both sides"
     return ""
 
 
@@ -28,12 +28,16 @@ def _fault(train: Any, test: Any, folds: Any, time: str | None, group: str | Non
         return f"in the test, {leak}"
     if len(test) > len(train):
         return "the test set is larger than the training set. Are they swapped?"
+    rows = test.index.to_numpy()
+    in_a_block = rows.dtype.kind == "i" and np.ptp(rows) + 1 == len(rows)
+    if in_a_block and time is None and group is None:
+        return "the test is one solid block, and tables are often sorted. Shuffle, or name `time`"
     if not isinstance(folds, list) or len(folds) < 2:
         return "folds must be a list of two or more rounds, as in list(splitter.split(train))"
-    for number, (rows, held) in enumerate(folds, 1):
-        if np.max([*rows, *held], initial=0) >= len(train):
+    for number, (fit, held) in enumerate(folds, 1):
+        if np.max([*fit, *held], initial=0) >= len(train):
             return "the folds count more rows than train has. Make them from train, not from data"
-        if leak := _leak(train.iloc[rows], train.iloc[held], time, group):
+        if leak := _leak(train.iloc[fit], train.iloc[held], time, group):
             return f"in round {number} of the folds, {leak}"
     return ""
 

@@ -9,7 +9,7 @@ from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.tree import DecisionTreeClassifier
 
-ALMOST_ALL = 0.9999
+ALMOST_ALL, MANY_VALUES = 0.9999, 20
 MOST_ROWS = 5000  # an exact rule shows on a sample
 
 
@@ -71,16 +71,30 @@ def is_identifier(column: pd.Series) -> bool:
     return bool(counts_up or column.is_monotonic_increasing or _called_id(column.name))
 
 
+def _numbers_rows(column: pd.Series) -> bool:
+    return column.is_unique and column.dtype.kind != "M" and is_identifier(column)
+
+
 def doubts(data: pd.DataFrame, inputs: list[str], group: str | None) -> Iterator[str]:
     """Say which inputs are identifiers, and which rows could lie on both sides of a split."""
     for name in inputs:
         if name == group or is_identifier(data[name]):
-            yield f"{name!r} seems to be a name or a row number. A new row has a new one: drop it."
-    row_numbers = [name for name in data if is_identifier(data[name]) and data[name].is_unique]
+            yield (
+                f"{name!r} seems to be a name or a row number, which is new in every new case. "
+                "Drop it, or move it to `numbers` if it measures something."
+            )
+        elif data[name].dtype.kind not in "iuf" and data[name].nunique() > MANY_VALUES:
+            yield (
+                f"{name!r} becomes {data[name].nunique()} columns. If that is too many for your "
+                f"features, OneHotEncoder(max_categories={MANY_VALUES}) merges its rarer values."
+            )
+    row_numbers = [name for name in data if _numbers_rows(data[name])]
     if repeats := data.drop(columns=row_numbers).duplicated().sum():
+        which = f"table.columns.drop({row_numbers})" if row_numbers else ""
         yield (
-            f"Rows that repeat an earlier row: {repeats}. If they are copies, remove them with "
-            "drop_duplicates, or they can be in both the training set and the test set."
+            f"Rows that repeat an earlier row: {repeats}. Copies can land in both the training "
+            f"set and the test set. If these are copies, remove them: "
+            f"table = table.drop_duplicates({which})"
         )
     for name in data:
         if group is None and _called_id(name) and 1 < data[name].nunique() < len(data) / 2:

@@ -48,10 +48,15 @@ def _check_target(target: pd.Series, classify: bool) -> None:
 
 
 def _check_time(when: pd.Series) -> None:
+    if when.dtype.kind not in "Miuf":
+        raise ValueError(
+            f"Column {when.name!r} holds text, such as '{when.iloc[0]}'. It needs a date or a "
+            "year. Convert dates by pd.to_datetime with its format=."
+        )
     if when.dtype.kind == "M":  # without format=, numbers become moments of one day in 1970
         sound = (when.dt.strftime("%Y%m%d") != "19700101").any()
     else:  # 12312013 would sort after 01012014
-        sound = when.dtype.kind in "iuf" and not when.between(1e4, 1e8).any()
+        sound = not when.between(1e4, 1e8).any()
     if when.isna().any() or not sound or when.nunique() < FEWEST_TIMES:
         raise ValueError(
             f"Column {when.name!r} needs a date or a year in every row, and {FEWEST_TIMES} or more "
@@ -79,6 +84,8 @@ def check_table(
     """
     if not isinstance(numbers, list) or not isinstance(categories, list):
         raise ValueError("numbers and categories must be lists of names.")
+    if isinstance(target, list):
+        raise ValueError("target must be one name, without brackets.")
     inputs = numbers + categories
     if not inputs or len({*inputs, target}) <= len(inputs):
         raise ValueError("List at least one input, and no column twice. The target is no input.")
