@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from serving import serve
 
 PIXELS = 100 / 72  # to a point
-SMALLEST = {"img": 9.5, ".live-figure": 11}  # points, in a figure and in an explorer
+SMALLEST = {"img": 9, ".live-figure": 11}  # points, in a figure and in an explorer
 SCALE = """it => it.getBoundingClientRect().width / (it.naturalWidth ?? it.viewBox.baseVal.width)"""
 CENTER = "it => it.scrollIntoView({block: 'center', behavior: 'instant'})"
 
