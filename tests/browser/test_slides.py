@@ -108,6 +108,14 @@ def test_every_slide_fits_with_large_text(begin, page, screenshot, name):
     assert problems == {}
 
 
+def test_prose_grows_with_the_height_of_the_screen(begin, page):
+    shown = begin("prose.ipynb", TALK)
+    for width, height in SCREENS:
+        page.set_viewport_size({"width": width, "height": height})
+        settle(page)
+        assert shown.first.evaluate(SCALE) == pytest.approx(1.25 * height / 720, abs=0.01)
+
+
 def test_edit_run_and_explore_in_place_on_each_screen(begin, page, screenshot):
     shown = begin("edit.ipynb", TALK)
     press(page, "Space", "Space")

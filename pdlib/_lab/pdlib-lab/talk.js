@@ -1,6 +1,7 @@
 // One notebook shown as slides: which cells are on screen, how large, and what is running.
 
 const NARROWEST = 1020; // the width of a slide before it is scaled: a figure, and margins
+const LOWEST = (NARROWEST * 9) / 16; // and its height, by which prose grows on a squarer screen
 const SMALLEST = 0.6; // on a screen of 1280 × 720. A slide that is still too tall scrolls.
 const SCROLLING = ".cm-scroller, .jp-RenderedHTMLCommon, .jp-OutputArea-child, mjx-container";
 const MARKDOWN = "text/markdown";
@@ -141,7 +142,9 @@ export class Talk {
   // Take the largest scale at which the slide fits.
   fit() {
     const smallest = SMALLEST * Math.min(innerWidth / 1280, innerHeight / 720);
-    for (let width = NARROWEST; ; width += 20) {
+    const hasCode = this.page.querySelector(".jp-CodeCell:not([data-pdlib=away])");
+    const forProse = Math.min(NARROWEST, LOWEST * Math.max(4 / 3, innerWidth / innerHeight));
+    for (let width = hasCode ? NARROWEST : forProse; ; width += 20) {
       const scale = innerWidth / width;
       this.notebook.node.style.setProperty("--pdlib-scale", scale);
       const parts = this.page.querySelectorAll(SCROLLING);
