@@ -63,7 +63,9 @@ def test_a_lessons_page(address, page, screenshot, name):
     visit(page, f"{address}/notebooks/{Path(name).stem}.html")
     article = page.locator("article")
     assert alt_texts(page, "article img") == written_alt_texts(LESSONS[name].cells)
-    assert article.locator(".math").count() == article.locator(".math > mjx-container").count() > 0
+    formulas = article.locator(".math").count()
+    assert formulas == article.locator(".math > mjx-container").count()
+    assert (formulas > 0) == any("$" in cell.source for cell in LESSONS[name].cells)
     assert "$" not in article.inner_text() and "Axes '" not in article.inner_text()
 
     answers = article.locator("details > p, details > div pre")
