@@ -59,7 +59,7 @@ def test_nothing_reaches_into_the_margin(page, name):
     page.set_viewport_size({"width": PRINTED_WIDTH, "height": 1000})
     lesson = reading.read(SITE.parent / "notebooks" / name)
     handouts.typeset(page, handouts.as_html(lesson, Address()), SITE)
-    assert page.locator("mjx-container").count() > 0
+    assert (page.locator("mjx-container").count() > 0) == any("$" in c.source for c in lesson.cells)
     assert page.evaluate("document.documentElement.scrollWidth") == PRINTED_WIDTH
 
 
