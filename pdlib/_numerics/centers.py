@@ -43,15 +43,25 @@ def _spread_out(rows: Matrix, repeats: Vector, count: int, seed: Any, reach: flo
     moved = centered(rows, rows)[0]
     norms = (1 + 1e-15 * n) * (moved**2).sum(axis=1)  # so that rounding leaves no chance negative
     # One product gives repeats × (‖x‖² + ‖z‖² - 2xᵀz) for every row x.
+    own = np.vstack([moved.T, norms, np.ones(m)])
     others = np.ascontiguousarray(np.vstack([-2 * moved.T, np.ones(m), norms]) * repeats)
-    own = np.column_stack([moved, norms, np.ones(m)])
     chances, drawn = repeats * reach**2, [random.choice(m, p=repeats / repeats.sum())]
+    starts = np.arange(0, m, 128)  # a running sum is slow, so a draw finds its block first
     for draw in random.uniform(size=count - 1):
-        np.minimum(chances, own[drawn[-1]] @ others, out=chances)
+        np.minimum(chances, own[:, drawn[-1]] @ others, out=chances)
         chances[drawn[-1]] = 0
-        ends = chances.cumsum()
-        drawn.append(ends.searchsorted(draw * ends[-1]))
+        block, draw = _locate(np.add.reduceat(chances, starts), draw)
+        drawn.append(128 * block + _locate(chances[128 * block :][:128], draw)[0])
     return rows[drawn]
+
+
+def _locate(lengths: Vector, share: float) -> tuple[int, float]:
+    """Lay `lengths` end to end. Return the one at `share` of the way, and how far along it."""
+    ends = np.add.accumulate(lengths)
+    point = share * ends.item(-1)
+    found = int(ends.searchsorted(point))
+    start = ends.item(found - 1) if found else 0
+    return found, (point - start) / (ends.item(found) - start)
 
 
 def place_centers(
@@ -78,8 +88,10 @@ def place_centers(
     if varying and (placement == "grid" or (placement == "auto" and varying == 1 and not crowded)):
         return _grid(scaled, count)
 
-    order = np.lexsort(rows.T[::-1])  # so that the draws do not depend on the order of the rows
-    rows, repeats = rows[order], np.bincount(index)[order].astype(float)
+    # Sorted, the rows give the same draws in any order. Small integers sort fastest.
+    ranks = [np.unique(column, return_inverse=True)[1] for column in rows.T]
+    order = np.lexsort(np.array(ranks[::-1], np.min_scalar_type(len(rows))))
+    rows, repeats = rows.T.take(order, axis=1).T, np.bincount(index)[order].astype(float)
     if count >= len(rows):
         return rows
     if placement == "sample":
