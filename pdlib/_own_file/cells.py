@@ -5,6 +5,7 @@ import gzip
 import re
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from charset_normalizer import from_bytes
 
@@ -14,7 +15,6 @@ from pdlib._own_file.columns import MEASURES, NOT_THE_PEAK, Header, find_columns
 # rejects columns of punctuation as unlike any language.
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 EMPTY = ["", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None"]
-OPEN_QUOTE = "Line {} opens a quotation mark. Close or remove it."
 COMMENT_OR_TOTAL = re.compile(
     r"(?i)#(?!N/A|[A-Z/0]+[!?]|#)"  # not a spreadsheet's error
     r'|[ "]*(grand |sub)?(totals?|sum|average|mean|(max|min)(imum)?)\b'
@@ -30,19 +30,17 @@ def read_cells(
     if not any(name.strip("\t;|, ") for name in header.names):
         raise ValueError(f"{path.name} is empty. It needs a header and a row for each reading.")
     columns = find_columns(header, names)
-    rows = parse(lines, header)
-    width = max(map(len, [header.names, *rows.values()])) + 1
-    padded = [row + ("",) * (width - len(row)) for row in rows.values()]
-    table = pd.DataFrame(padded, list(rows), range(width), object)
-    table = table.mask(table.isin(EMPTY))
-    skipped = remarks(table, columns, lines, header)
+    table, widths = parse(lines, header)
+    filled = ~table.isin(EMPTY)
+    table = table.where(filled)
+    skipped = remarks(table, filled, columns, lines, header)
     if (table.loc[skipped, columns["date"]] == "UTC").any():  # in a row of units
         header.names[columns["date"]] += " (UTC)"
-    table = table.drop(skipped)
+    if skipped:
+        table, filled, widths = table.drop(skipped), filled.drop(skipped), widths.drop(skipped)
     if table.empty:
         raise ValueError(f"{path.name} has a header but no rows. Add a row for each reading.")
-    widths = pd.Series([len(rows[number]) for number in table.index], table.index)
-    refuse_ragged(table, widths, len(header.names), max(columns.values()))
+    refuse_ragged(table, filled, widths, len(header.names), max(columns.values()))
 
     named = [table[i].rename(name) for i, name in enumerate(header.names)]
     cells = {role: named[i] for role, i in columns.items()}
@@ -68,22 +66,27 @@ def read_lines(path: Path) -> list[str]:
     return re.sub("\r\n?", "\n", text.replace("\ufeff", "")).rstrip("\n").split("\n")
 
 
-def parse(lines: list[str], header: Header) -> dict[int, tuple[str, ...]]:
-    """Return the rows below the header, by the line on which each starts."""
+def parse(lines: list[str], header: Header) -> tuple[pd.DataFrame, pd.Series]:
+    """Return the rows below the header, by the line on which each starts, and their widths."""
     body = (f"{line}\n" for line in [*lines[header.end :], ""])  # an open quote takes this too
     reader = csv.reader(body, delimiter=header.separator, skipinitialspace=True)
-    rows, start = {}, header.end + 1
+    cells, widths, ends = [], [], [0]
     try:
         for row in reader:
-            end = header.end + reader.line_num
-            # A cell may run over several lines, but not past the file's end, nor over a row.
-            if end > start and (end > len(lines) or is_a_row(lines[start], header)):
-                raise ValueError(OPEN_QUOTE.format(start))
-            rows[start], start = tuple(row), end + 1
-    except csv.Error:
-        raise ValueError(OPEN_QUOTE.format(start)) from None
-    del rows[len(lines) + 1]
-    return rows
+            cells += row
+            widths.append(len(row))
+            ends.append(reader.line_num)
+    except csv.Error:  # a cell of enormous length
+        ends.append(len(lines) + 1)
+    starts = np.array(ends) + header.end + 1
+    for i in np.flatnonzero(np.diff(starts) > 1):
+        # A cell may run over several lines, but not past the file's end, nor over a row.
+        if starts[i + 1] > len(lines) + 1 or is_a_row(lines[starts[i]], header):
+            raise ValueError(f"Line {starts[i]} opens a quotation mark. Close or remove it.")
+    sizes = pd.Series(np.array(widths[:-1], int), starts[:-2])
+    table = np.full((len(sizes), max(len(header.names), max(widths)) + 1), "", object, "F")
+    table[np.arange(table.shape[1]) < sizes.to_numpy()[:, None]] = cells
+    return pd.DataFrame(table, sizes.index, dtype=object, copy=False), sizes
 
 
 def is_a_row(line: str, header: Header) -> bool:
@@ -92,16 +95,15 @@ def is_a_row(line: str, header: Header) -> bool:
 
 
 def remarks(
-    table: pd.DataFrame, columns: dict[str, int], lines: list[str], header: Header
+    table: pd.DataFrame, filled: pd.DataFrame, roles: dict[str, int], lines: list[str], head: Header
 ) -> list[int]:
     """Return the lines without a reading: blanks, units, the header again, totals and notes."""
-    used, filled = [columns[role] for role in ("date", *MEASURES)], table.notna()
+    used = [roles[role] for role in ("date", *MEASURES)]
     first = filled.any(axis=1).idxmax() if len(table) else 0
     last = table.index[filled[used].all(axis=1)].max()
-    heading, found = set(lines[: header.end]), []
-    for number, date in zip(table.index, table[used[0]].to_numpy(object, na_value=""), strict=True):
-        if date[:1].isdigit():
-            continue
+    heading, found = set(lines[: head.end]), []
+    dates = table[used[0]].where(filled[used[0]], "")
+    for number, date in dates[~np.char.isdigit(dates.to_numpy("U1"))].items():
         line = lines[number - 1]
         if number == first and not re.search(
             rf"{NOT_THE_PEAK}|\d", " ".join(table.loc[number, used].dropna())
@@ -114,12 +116,14 @@ def remarks(
     return found
 
 
-def refuse_ragged(table: pd.DataFrame, widths: pd.Series, width: int, last_used: int) -> None:
+def refuse_ragged(
+    table: pd.DataFrame, filled: pd.DataFrame, widths: pd.Series, width: int, last_used: int
+) -> None:
     """Refuse a row whose cells may have slipped into the wrong columns."""
     # Some programs leave out a row's empty last cells, so a column that is often empty may be cut.
-    filled = table.notna()
     needed = max([last_used, *(i for i in range(width) if filled[i].mean() > 0.5)]) + 1
-    spilled = pd.to_numeric(table[needed], errors="coerce").notna() & (widths > widths.mode()[0])
+    extra = pd.to_numeric(table[needed][widths > widths.mode()[0]], errors="coerce")
+    spilled = table.index.isin(extra.dropna().index)
     ragged = (widths < needed) | spilled | filled.iloc[:, width:].any(axis=1)
     if ragged.any():
         line = ragged.idxmax()

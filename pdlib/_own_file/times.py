@@ -27,7 +27,7 @@ CLOCK_PARTS = (
     rf"(?P<half>{HALF})?(?P<zone>{ZONE}){UNTIL} *$"
 )
 ZONE_IN_FORMAT = r"(?: ?(?:%[zZ]|Z|UTC|[A-Z]{2,3}T\b|[+-]\d\d:?\d\d))+"
-ALL_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
+ALL_ZEROS = str.maketrans("123456789", "0" * 9)
 UTC = r"(?i)(?<![a-z])(?:z|utc|gmt)(?![a-z])"
 
 
@@ -66,8 +66,8 @@ def cut(cells: pd.Series, pattern: re.Pattern[str]) -> tuple[pd.Series, pd.Serie
     """Return each cell without its first match of `pattern`, and that match."""
     # The pattern treats all digits alike, so it is enough to search each shape of cell once.
     text = cells.tolist()
-    shapes = [cell.encode().translate(ALL_ZEROS) for cell in text]
-    found = {shape: pattern.search(shape.decode()) for shape in set(shapes)}
+    shapes = "\0".join(text).translate(ALL_ZEROS).split("\0")[: len(text)]
+    found = {shape: pattern.search(shape) for shape in set(shapes)}
     spans = {shape: match.span() if match else (0, 0) for shape, match in found.items()}
     cuts = [spans[shape] for shape in shapes]
     rests = [cell[:start] + cell[end:] for cell, (start, end) in zip(text, cuts, strict=True)]

@@ -26,7 +26,7 @@ def to_numbers(columns: dict[str, pd.Series], thousands: str, separator: str) ->
     """
     if thousands and thousands not in (",", "."):
         raise ValueError(f"thousands must be ',' or '.', not {thousands!r}.")
-    words = {role: cells.dropna().drop_duplicates() for role, cells in columns.items()}
+    words = {role: cells.drop_duplicates().dropna() for role, cells in columns.items()}
     readings = {role: both_readings(column, thousands) for role, column in words.items()}
     marks = {
         role: {mark for mark in ".," if (both[mark].notna() & both.isna().any(axis=1)).any()}
