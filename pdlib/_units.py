@@ -4,10 +4,8 @@ pandas hands `attrs` on to every result, even to `np.log(y)`. So the unit of a b
 remembers the values that it was given for, and holds for no others.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -18,7 +16,7 @@ class _UnitOfValues(str):
 
     values: np.ndarray
 
-    def __deepcopy__(self, memo: Any) -> _UnitOfValues:
+    def __deepcopy__(self, memo: Any) -> Self:
         return self  # pandas copies attrs at every step
 
 

@@ -49,7 +49,7 @@ def polynomial_features(X: ArrayLike, degree: int) -> Matrix:
     array([[1., 2., 3., 4., 6., 9.]])
     """
     X, degree = _checks.matrix(X), _checks.whole(degree, "degree")
-    Phi = monomials.empty_table(X, degree)
+    Phi = np.empty((len(X), monomials.count(len(X), X.shape[1], degree)), order="F")
     Phi[:, 0] = 1
     with _checks.no_overflow(degree):
         # Each new monomial is an earlier one times an input: a × (a, b) gives a² and ab.

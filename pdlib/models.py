@@ -17,7 +17,7 @@ from pdlib._estimator import Estimator, Regressor
 from pdlib._numerics import monomials
 from pdlib._numerics.centers import place_centers, spacing
 from pdlib._numerics.kernel_ridge import solve_kernel_ridge
-from pdlib._numerics.least_squares import solve_least_squares
+from pdlib._numerics.orthogonal import solve_least_squares
 from pdlib._numerics.solvers import solve_ridge, weighted_sum
 from pdlib.features import median_bandwidth, polynomial_features, rbf_features
 from pdlib.kernels import PolynomialKernel, RBFKernel

@@ -17,8 +17,6 @@ from pdlib._folds import Rows, make_folds, take_rows
 from pdlib._numerics.leverage import residuals_and_leverage
 from pdlib._units import unit_for
 
-__all__ = ["Rows", "leave_one_out", "make_folds", "sweep"]
-
 
 def sweep(
     model: BaseEstimator,

@@ -17,7 +17,7 @@ from sklearn.preprocessing import PolynomialFeatures, minmax_scale
 
 import pdlib
 from pdlib import KernelRidge, PolynomialRegression, RBFRegression, leave_one_out, sweep
-from pdlib._numerics.orthogonal_several import OrthogonalInSeveral
+from pdlib._numerics.orthogonal import OrthogonalPolynomials
 from pdlib._numerics.rows import Distinct
 
 FOLDER = os.environ.get("PDLIB_REFERENCE_FOLDER")
@@ -122,7 +122,7 @@ def test_unpenalized_degrees_of_two_skewed_inputs():
 def test_orthogonal_fits_to_several_inputs_have_the_right_weights():
     X, y = data("three inputs")
     scaled = minmax_scale(X, (-1, 1))
-    theta = OrthogonalInSeveral(Distinct.merge(scaled, y), 4).monomial_weights(3)
+    theta = OrthogonalPolynomials(Distinct.merge(scaled, y), 4).monomial_weights()
     assert_allclose(theta, PolynomialRegression(4).fit(X, y).theta_, rtol=1e-8)
 
 
@@ -304,9 +304,9 @@ def test_reference_leave_one_out(entry):
     assert_allclose(found, entry["mean_squared_error"], rtol=TOLERANCE)
 
 
-@pytest.mark.skipif(not os.environ.get("PDLIB_PITTSBURGH_CSV"), reason="needs the Pittsburgh file")
+@needs_folder
 def test_published_pittsburgh_weights():
-    X, y = days(os.environ["PDLIB_PITTSBURGH_CSV"])
+    X, y = data("pittsburgh")
     quadratic = PolynomialRegression(2).fit(X, y).theta_
     assert_allclose(quadratic, [1.5888731, -0.19235301, 1.19886894], rtol=0, atol=1e-8)
     highest = PolynomialRegression(100, 1, free_intercept=False).fit(X, y).theta_[:-6:-1]

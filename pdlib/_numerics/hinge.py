@@ -1,9 +1,6 @@
 """Minimize the penalized hinge loss, for `fit_svm`."""
 
-from __future__ import annotations
-
 import numpy as np
-from numpy.typing import NDArray
 from scipy.linalg.lapack import dposv
 
 from pdlib import _checks
@@ -33,16 +30,14 @@ def _by_rounding(signed: Matrix, y: Vector, penalty: float) -> tuple[Vector, flo
     if not max(1e-10 * size, 1e-100) < stiffness < 1e100:
         return None
     unit = 10 * (size + stiffness) ** 0.5  # in so large a unit, b is hardly damped along with θ
-    examples = np.empty((m, k + 1), order="F" if k < 16 else "C")
-    examples[:, :k], examples[:, k] = signed, unit * y
-    kernel = examples @ examples.T if m < 1.5 * k else None
+    examples = np.column_stack([signed, unit * y])
     curvature = np.append(np.full(k, stiffness), 0)
     sharpness = stiffness * k / (size + 2 * stiffness * k)
     w, shortfall, ramp = np.zeros(k + 1), np.ones(m), np.full(m, sharpness)
     alpha, downhill = ramp, ramp @ examples
     for _ in range(150):
-        corner = (alpha == ramp).nonzero()[0]
-        direction = _newton(examples, kernel, corner, stiffness / sharpness, downhill) / sharpness
+        corner = examples.compress(alpha == ramp, axis=0)
+        direction = _newton(corner, stiffness / sharpness, downhill) / sharpness
         rates, bend = examples @ direction, curvature * direction
         step, ramp, alpha = _walk(
             ramp, rates, sharpness, bend @ w, bend @ direction, downhill @ direction
@@ -66,24 +61,11 @@ def _by_rounding(signed: Matrix, y: Vector, penalty: float) -> tuple[Vector, flo
     return None
 
 
-def _newton(
-    examples: Matrix,
-    kernel: Matrix | None,
-    corner: NDArray[np.intp],
-    ridge: float,
-    downhill: Vector,
-) -> Vector:
+def _newton(A: Matrix, ridge: float, downhill: Vector) -> Vector:
     """Return (AᵀA + ridge·I)⁻¹·downhill for the rows A on the corner, by the smaller system."""
-    if len(corner) == 0:
+    if len(A) == 0:
         return downhill / ridge
-    if kernel is not None and len(corner) < len(downhill):
-        m = len(kernel)
-        products, shares = kernel.take(m * corner[:, None] + corner), np.zeros(m)
-        shares[corner] = _solve(products, ridge, (examples @ downhill)[corner])
-        return (downhill - shares @ examples) / ridge
-    by_rows = examples.flags.c_contiguous
-    A = examples.take(corner, axis=0) if by_rows else examples.T.take(corner, axis=1).T
-    if len(corner) < len(downhill):
+    if len(A) < len(downhill):
         return (downhill - _solve(A @ A.T, ridge, A @ downhill) @ A) / ridge
     return _solve(A.T @ A, ridge, downhill)
 

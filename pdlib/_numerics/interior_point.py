@@ -1,7 +1,5 @@
 """Minimize the hinge loss where the penalty is faint or 0: slower than `hinge`, but never lost."""
 
-from __future__ import annotations
-
 import numpy as np
 from scipy.linalg import qr, solve_triangular
 from scipy.linalg.lapack import dpotrs

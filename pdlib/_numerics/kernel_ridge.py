@@ -30,7 +30,6 @@ class Linear:
         return solvers.weighted_sum(self.features, X, self.weights) + self.intercept
 
 
-@dataclass(frozen=True)
 class LowRank:
     """Predictions from features φ(x) with φ(x)ᵀφ(z) = K(x, z) for every training row z.
 
@@ -38,15 +37,16 @@ class LowRank:
     of K, and the huge α of a small penalty magnifies it. There we add back what it missed.
     """
 
-    kernel: Kernel
-    X: Matrix
-    pivots: list[int]
-    factor: Matrix
-    weights: Matrix
-    intercept: Vector
-    alpha: Matrix
-    projected: Matrix  # Σ αᵢφ(xᵢ)
-    harmless: float  # missing this much of K(x, x) does not show in a prediction
+    def __init__(
+        self, kernel: Kernel, L: Matrix, pivots: list[int], data: Distinct, penalty: Any, free: bool
+    ) -> None:
+        self.kernel, self.X, self.pivots, self.factor = kernel, data.X, pivots, L[pivots]
+        self.weights, self.intercept, self.alpha = _on_features(L, data, penalty, free)
+        self.projected = L.T @ self.alpha  # Σ αᵢφ(xᵢ)
+        # Missing u of K(x, x) moves the prediction at x by about ‖α‖ √(u × noise).
+        noise = TOLERANCE * kernel.diagonal(data.X).max()
+        gain = (len(pivots) < len(L)) * noise * (self.alpha**2).sum(axis=0).max()
+        self.harmless = max(1e-12 * data.y.var() / gain, 1e6 * noise) if gain else np.inf
 
     def __call__(self, X: Matrix) -> Matrix:
         return solvers.in_blocks(self._predict, X, len(self.weights))
@@ -79,19 +79,6 @@ def _on_features(
         sides = np.vstack([theta, np.zeros(len(penalties))])[:, vague]
         alpha[:, vague] = np.linalg.lstsq(conditions, sides, rcond=None)[0]
     return as_asked(theta, penalty), as_asked(intercepts, penalty), as_asked(alpha, penalty)
-
-
-def _low_rank(
-    kernel: Kernel, L: Matrix, pivots: list[int], data: Distinct, penalty: float | Many, free: bool
-) -> LowRank:
-    noise = TOLERANCE * kernel.diagonal(data.X).max()
-    theta, intercept, alpha = _on_features(L, data, penalty, free)
-    # Missing u of K(x, x) moves the prediction at x by about ‖α‖ √(u × noise).
-    gain = (len(pivots) < len(L)) * noise * (alpha**2).sum(axis=0).max()
-    harmless = max(1e-12 * data.y.var() / gain, 1e6 * noise) if gain else np.inf
-    return LowRank(
-        kernel, data.X, pivots, L[pivots], theta, intercept, alpha, L.T @ alpha, harmless
-    )
 
 
 def _dense(kernel: Kernel, data: Distinct, penalty: float | Many, free: bool) -> Linear:
@@ -141,7 +128,7 @@ def _solve(
         apart = np.bincount(pivots, L[pivots].diagonal() ** 2, m)
         needed = (FAINTEST * diagonal - apart).max()
         if penalties.min() >= needed:
-            low_rank = _low_rank(kernel, L, pivots, data, penalty, free)
+            low_rank = LowRank(kernel, L, pivots, data, penalty, free)
             return low_rank.alpha, low_rank
         least = min(least, needed) if size <= _checks.memory_limit() else needed
     else:

@@ -6,7 +6,6 @@ from pdlib import _checks
 from pdlib._checks import Matrix, Vector
 from pdlib._numerics import monomials
 from pdlib._numerics.orthogonal import OrthogonalPolynomials
-from pdlib._numerics.orthogonal_several import OrthogonalInSeveral
 from pdlib._numerics.rows import Distinct
 from pdlib._numerics.solvers import (
     COPIES,
@@ -77,18 +76,14 @@ def _by_svd(
 
 def _by_polynomials(X: Matrix, degree: int, y: Vector) -> tuple[Matrix, Matrix]:
     X = (X - X.mean(axis=0)) / np.where(np.ptp(X, axis=0), np.ptp(X, axis=0), 1)
-    kind = OrthogonalPolynomials if X.shape[1] == 1 else OrthogonalInSeveral
     data = Distinct.merge(X, y)
-    fit = kind(data, degree)
+    fit = OrthogonalPolynomials(data, degree)
     misses = np.sqrt(data.counts) * (data.y - fit.weights @ fit.values)
     slack = 1 - data.counts * (fit.values**2).sum(axis=0)
     for row in np.flatnonzero((slack < NEAR) & (data.counts == 1)):  # really leave these out
-        others, x = data.index != row, data.X[row]
-        fit = kind(Distinct.merge(X[others], y[others]), degree)
-        guess = (
-            fit.predict(x[None]) if isinstance(fit, OrthogonalInSeveral) else fit.predict(x, degree)
-        )
-        misses[row], slack[row] = data.y[row] - guess[0], 1
+        others = data.index != row
+        fit = OrthogonalPolynomials(Distinct.merge(X[others], y[others]), degree)
+        misses[row], slack[row] = data.y[row] - fit.predict(data.X[[row]])[0], 1
     return _for_each_example(misses[:, None], slack[:, None], data, y)
 
 

@@ -23,11 +23,6 @@ def count(rows: int, inputs: int, degree: int) -> int:
     return total
 
 
-def empty_table(X: Matrix, degree: int) -> Matrix:
-    """Return room for the monomials of `X`."""
-    return np.empty((len(X), count(len(X), X.shape[1], degree)), order="F")
-
-
 def steps(inputs: int, degree: int) -> Iterator[tuple[slice, slice, int]]:
     """Yield (new, earlier, i): the monomials at `new` are those at `earlier` times input i."""
     # Input i multiplies those monomials of the previous degree that have no input before i.

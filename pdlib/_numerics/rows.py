@@ -1,9 +1,8 @@
 """Less work on many rows: merge the repeats, and take a block at a time."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +18,6 @@ def row_blocks(rows: int, columns: int, floats: int) -> Iterator[slice]:
 
 def fingerprints(X: Matrix) -> Vector:
     """Return a number for each row: the same for equal rows, and seldom for others."""
-    if X.shape[1] == 1:
-        return X[:, 0]
     return (X * (np.cos(np.arange(X.shape[1])) / X.shape[1])).sum(axis=1)
 
 
@@ -58,7 +55,7 @@ class Distinct:
     index: NDArray[np.intp]  # example i became row index[i]
 
     @classmethod
-    def merge(cls, X: Matrix, y: Vector) -> Distinct:
+    def merge(cls, X: Matrix, y: Vector) -> Self:
         """Merge the examples (`X`, `y`)."""
         distinct, index = distinct_rows(X)
         counts = np.bincount(index)

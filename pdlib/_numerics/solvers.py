@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg
-from scipy.linalg.blas import dsyr, dsyrk
+from scipy.linalg.blas import dsyr
 
 from pdlib import _checks
 from pdlib._checks import Matrix, Vector
@@ -91,11 +91,6 @@ def solver_size(order: int, penalties: Vector) -> int:
     return order**2 * (3 if len(penalties) > FEW else len(penalties))
 
 
-def _gram(A: Matrix) -> Matrix:
-    """Return the lower triangle of AᵀA, without copying `A`."""
-    return dsyrk(1, A, trans=1, lower=1) if A.flags.f_contiguous else dsyrk(1, A.T, lower=1)
-
-
 def _by_normal_equations(
     features: Matrix, data: Distinct, penalties: Vector, free_intercept: bool
 ) -> tuple[Matrix, Vector] | None:
@@ -116,9 +111,9 @@ def _by_normal_equations(
     target = (roots * (data.y - level))[:, None]
     if k > m:  # θ = Φᵀ(ΦΦᵀ + λI)⁻¹y is the same, from a smaller matrix
         A = A - np.outer(roots, means)
-        theta = A.T @ shifted_solver(_gram(A.T), penalties)(target)
+        theta = A.T @ shifted_solver((A @ A.T).T, penalties)(target)
         return theta, level - means @ theta
-    solve = shifted_solver(dsyr(-total, means, lower=1, a=_gram(A), overwrite_a=1), penalties)
+    solve = shifted_solver(dsyr(-total, means, lower=1, a=(A.T @ A).T, overwrite_a=1), penalties)
     theta = solve(A.T @ target - np.outer(means, roots @ target))
     if penalties.min() < 1e5 * CLEAR * trace:  # one correction wins back the digits lost
         residuals = target - A @ theta

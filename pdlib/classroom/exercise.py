@@ -130,15 +130,6 @@ def one_number(answer: Any) -> float:
     return array.item()
 
 
-def same(answer: Any, expected: Any) -> bool:
-    """Return whether two results hold, but for rounding, the same values."""
-    try:
-        compare(answer, expected)
-    except Wrong:
-        return False
-    return True
-
-
 def compare(answer: Any, expected: Any, where: str = "the answer") -> None:
     """Raise `Wrong` with the plainest difference between two results, if there is one."""
     if isinstance(expected, BaseEstimator):

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any, Literal
 
 from pdlib.classroom import inspection
-from pdlib.classroom.exercise import Exercise, Wrong, compare, same
+from pdlib.classroom.exercise import Exercise, Wrong, compare
 from pdlib.classroom.inspection import Answer
 
 Status = Literal["correct", "wrong", "not attempted", "error"]
@@ -75,12 +75,11 @@ def _judge(exercise: Exercise, result: Any, case: Case) -> str | None:
 
 def _explains(exercise: Exercise, mistake: Answer, results: list[Any], cases: list[Case]) -> bool:
     try:
-        return all(
-            same(exercise.key(result), exercise.key(_run(mistake, case)))
-            for result, case in zip(results, cases, strict=True)
-        )
-    except Exception:  # `key` or the mistake cannot take this, so it is not what happened
+        for result, case in zip(results, cases, strict=True):
+            compare(exercise.key(result), exercise.key(_run(mistake, case)))
+    except Exception:  # they differ, or `key` or the mistake cannot take this
         return False
+    return True
 
 
 def _explain(error: BaseException) -> str:
