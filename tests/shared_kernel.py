@@ -9,6 +9,8 @@ FRESH = """\
 get_ipython().extension_manager.loaded.discard("pdlib._update.earlier")
 get_ipython().magics_manager.magics["cell"].pop("earlier_answer", None)
 %reset -f"""
+# pyplot would draw each figure once more after its cell, for a window that a kernel lacks.
+DRAW_ONCE = "%matplotlib inline\nimport matplotlib.pyplot as plt\nplt.uninstall_repl_displayhook()"
 
 
 @pytest.fixture(scope="module")
@@ -25,6 +27,7 @@ def run_all(tmp_path_factory):
         finally:
             client.kc.stop_channels()
 
+    run_all([new_code_cell(DRAW_ONCE)])
     yield run_all
     manager.shutdown_kernel(now=True)
 

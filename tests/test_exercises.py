@@ -3,8 +3,11 @@
 import inspect
 import linecache
 import os
+import pickle
 import re
-from functools import partial
+from copy import deepcopy
+from dataclasses import replace
+from functools import cache, partial, wraps
 from pathlib import Path
 
 import nbformat
@@ -36,7 +39,7 @@ from pdlib._cells import checks_in, tags_of
 from pdlib.classroom import check, exercises, hint, solution
 from pdlib.classroom.checking import solution_text
 from pdlib.classroom.exercises import EXERCISES
-from pdlib.classroom.verdicts import assess
+from pdlib.classroom.verdicts import _run, assess
 
 RELEASED = Path(__file__).with_name("released")
 EDITIONS = {
@@ -51,8 +54,28 @@ EDITIONS = {
 each_exercise = pytest.mark.parametrize("name", EXERCISES)
 
 
+def remembering(function):
+    results = {}
+
+    @wraps(function)
+    def remembered(*case):
+        if (key := pickle.dumps(case)) not in results:
+            results[key] = _run(function, case)
+        return deepcopy(results[key])
+
+    return remembered
+
+
+@cache
+def quick(name):
+    """Return the exercise, with its solution and its listed mistakes run once for each input."""
+    exercise = EXERCISES[name]
+    mistakes = {text: remembering(mistake) for text, mistake in exercise.mistakes.items()}
+    return replace(exercise, solution=remembering(exercise.solution), mistakes=mistakes)
+
+
 def reply(name, function, seed=0):
-    return str(assess(EXERCISES[name], function, seed))
+    return str(assess(quick(name), function, seed))
 
 
 def verdict(function):
@@ -145,9 +168,9 @@ def test_on_any_seed_the_solution_passes_and_each_listed_mistake_is_named(name):
     exercise = EXERCISES[name]
     assert len(exercise.mistakes) + len([*WRONG.get(name, {}), *UNFORESEEN.get(name, [])]) >= 2
     for seed in seeds(name):
-        assert assess(exercise, exercise.solution, seed), seed
+        assert assess(quick(name), exercise.solution, seed), seed
         for message, mistake in exercise.mistakes.items():
-            assert assess(exercise, mistake, seed).mistake == message, seed
+            assert assess(quick(name), mistake, seed).mistake == message, seed
 
 
 @pytest.mark.parametrize("name", WRONG)
@@ -163,7 +186,7 @@ def test_an_unforeseen_mistake_gets_the_two_values_and_no_reason(name):
     values = r"[^.]*(\.\d[^.]*)* should [^,]*, not [-+\de.]+\.( The degree was \d\.)?"
     for seed in seeds(name):
         for number, function in enumerate(UNFORESEEN[name]):
-            found = assess(EXERCISES[name], function, seed)
+            found = assess(quick(name), function, seed)
             assert found.status == "wrong" and re.fullmatch(values, found.feedback), (seed, number)
 
 
@@ -301,12 +324,12 @@ def test_an_exception_shows_the_students_own_line():
     ("name", "function", "words"),
     [
         ("loss_gradient", lambda F, y, theta: F @ y, "shapes of two arrays"),
-        ("better_pair", lambda m, X, y, _: cross_val_score(m, X[:9] * np.nan, y[:9], cv=2), "NaN"),
+        ("better_pair", lambda m, X, y, _: cross_val_score(m, X[X.mean() < X], y), "contains NaN"),
     ],
 )
 def test_a_usual_exception_is_short_and_explained(name, function, words):
-    text = reply(name, function)
-    assert words in text and len(text.splitlines()) < 8
+    _, _, *message = reply(name, function).splitlines()  # the line that it quotes holds the words
+    assert words in " ".join(message) and len(message) < 6
 
 
 def test_a_missing_return_and_changed_arguments_are_named():

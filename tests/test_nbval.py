@@ -8,10 +8,11 @@ from pathlib import Path
 import nbformat
 import pytest
 from lessons import refresh
-from nbformat.v4 import new_code_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from tools.lessons.build import SANITIZER
 
+ROOT = Path(__file__).parents[1]
 SETUP = """
 import time, pandas as pd
 from sklearn.svm import SVC
@@ -53,7 +54,7 @@ def verdicts(tmp_path_factory):
     nbformat.write(notebook, path)
 
     options = ["--nbval", "--nbval-current-env", "--nbval-sanitize-with"]
-    settings = (Path(__file__).parents[1] / "pyproject.toml").read_text("utf-8")
+    settings = (ROOT / "pyproject.toml").read_text("utf-8")
     assert " ".join([*options, "tests/nbval.cfg"]) in settings
     command = [sys.executable, "-m", "pytest", "-v", "--tb=no", *options, SANITIZER, path.name]
     report = subprocess.run(command, cwd=path.parent, capture_output=True, text=True).stdout
@@ -70,3 +71,13 @@ def test_a_changed_result_fails(verdicts, change):
 @pytest.mark.parametrize("change", SAME)
 def test_the_same_result_passes(verdicts, change):
     assert verdicts[change] == "PASSED"
+
+
+def test_a_cell_that_a_later_one_changes_fails_when_it_is_run_again(tmp_path):
+    sources = "found = [1]", "print(found)", "found.append(2)"
+    cells = [new_code_cell(source, execution_count=n) for n, source in enumerate(sources, 1)]
+    cells[1].outputs = [new_output("stream", text="[1]\n")]
+    nbformat.write(new_notebook(cells=cells), path := tmp_path / "lesson.ipynb")
+    command = [sys.executable, "-m", "pytest", "-v", "--tb=no", "-c", "pyproject.toml", path]
+    report = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
+    assert re.findall(r"(Cell [\w ]+) FAILED", report) == ["Cell 1 again"] and "5 passed" in report

@@ -463,9 +463,9 @@ def test_half_hours_reduce_to_the_bundled_table():
     assert_frame_equal(moved, table)
 
 
-@pytest.mark.skipif("PDLIB_PITTSBURGH_CSV" not in os.environ, reason="needs the Pittsburgh file")
+@pytest.mark.skipif("PDLIB_REFERENCE_FOLDER" not in os.environ, reason="needs that folder")
 def test_pittsburgh():
-    path = os.environ["PDLIB_PITTSBURGH_CSV"]
+    path = os.environ["PDLIB_REFERENCE_FOLDER"] + "/data/pittsburgh.csv"
     table, raw = load_peak_demand(path), pd.read_csv(path)
     assert list(table.index.strftime("%Y%m%d").astype(int)) == list(raw["Date"])
     assert table[["temperature", "demand"]].to_numpy() == pytest.approx(

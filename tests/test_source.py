@@ -2,7 +2,6 @@
 
 A result in the prose is an «expression», and a conclusion is a `claim` cell of assertions. Here
 each Part and Further section runs after the setup cell alone, and must give the committed cells.
-Run again in another order, every cell must still show the same.
 """
 
 import ast
@@ -22,6 +21,8 @@ MADE_UP = {"pencil", "task", "problem", "poll", "recall"}  # their numbers are n
 NUMBER = r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?(?:e[+-]?\d+)?"
 NAMED = r"(?i)(lessons?|parts?( \d,)*( \d and)?|chapter|lessons \d to|fold) $"
 BEFORE_A_SETTING = r"(?i)(degree|degrees|seed|[λσγ]|lambda|sigma|gamma)\$?( =| \\approx)? $"
+# A figure is still drawn and summarized. nbval's run is the one that also saves it as a picture.
+NO_PNG = "get_ipython().display_formatter.formatters['image/png'].enabled = False"
 
 
 def source_of(name):
@@ -53,30 +54,13 @@ def built_alone(cells):
     """Build a notebook's cells, with the kernel's names cleared before each section."""
     opening, *others = sections(cells)
     restart = [new_code_cell("%reset -f"), *(cell for cell in opening if cell.cell_type == "code")]
-    run, kept = list(opening), list(range(len(opening)))
+    run, kept = [new_code_cell(NO_PNG), *opening], list(range(1, len(opening) + 1))
     for section in others:
         run += deepcopy(restart)
         kept += range(len(run), len(run) + len(section))
         run += section
     done = execute(run)
     return assemble([done[i] for i in kept]).cells
-
-
-def changed_when_run_again(cells):
-    """Run all the code, and then each cell again from the last to the first."""
-    done = execute([deepcopy(cell) for cell in [*cells, *reversed(cells)]])
-    pairs = zip(done[: len(cells)], reversed(done), strict=False)
-    return [first.source for first, again in pairs if seen(first) != seen(again)]
-
-
-@each_notebook
-def test_any_cell_run_again_shows_what_it_showed(name):
-    assert changed_when_run_again(code_in(source_of(name))) == []
-
-
-def test_a_cell_that_a_later_one_changes_is_caught():
-    sources = "found = [1]", "print(found)", "found.append(2)"
-    assert changed_when_run_again([new_code_cell(each) for each in sources]) == ["print(found)"]
 
 
 def test_a_worked_answer_runs_and_a_slide_quotes_results(tmp_path):
