@@ -4,8 +4,9 @@ VENV = .venv
 RUN = $(VENV)/bin/python
 needs = $(if $(filter $(VENV)/%,$(RUN)),$(VENV)/has-$(1))
 PYTEST = $(RUN) -m pytest
+INSTALL = .venv/bin/uv pip install --quiet --compile-bytecode -c constraints.txt
 
-.PHONY: help lab present author test test-browser test-install test-autograder test-colab test-conda check notebooks edition site benchmark
+.PHONY: help lab present author test test-browser test-install test-autograder test-colab test-conda test-newest check notebooks edition site benchmark
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-16s %s\n", $$1, $$2}' Makefile
@@ -40,6 +41,11 @@ test-conda: ## Run the tests in a new environment from environment.yml (needs mi
 	micromamba create --yes --quiet --prefix "$(CURDIR)/build/conda" --file environment.yml
 	build/conda/bin/python -m pytest -n 2 --ignore=tests/test_source.py --ignore=tests/test_released.py
 
+test-newest: | .venv/bin/uv ## Run the checker's tests on the newest Python (needs micromamba)
+	micromamba create --yes --quiet --prefix "$(CURDIR)/build/newest" --channel conda-forge python=3.15
+	$(INSTALL) --python build/newest/bin/python -e '.[test]'
+	build/newest/bin/python -m pytest -n 2 tests/test_checker.py tests/test_exercises.py
+
 check: $(call needs,check) ## Run ruff and mypy
 	$(RUN) -m ruff check
 	$(RUN) -m ruff format --check
@@ -68,5 +74,5 @@ $(sort .venv/pyvenv.cfg $(VENV)/pyvenv.cfg):
 # One install serves the lessons and the tests. Other targets add their extra of pyproject.toml.
 $(VENV)/has-course: EXTRAS = test
 $(VENV)/has-%: pyproject.toml constraints.txt | .venv/bin/uv $(VENV)/pyvenv.cfg
-	.venv/bin/uv pip install --quiet --python $(VENV)/bin/python -c constraints.txt -e '.[$(or $(EXTRAS),$*)]'
+	$(INSTALL) --python $(VENV)/bin/python -e '.[$(or $(EXTRAS),$*)]'
 	@touch $@

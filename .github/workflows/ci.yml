@@ -36,7 +36,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [test-colab, test-conda]
+        target: [test-colab, test-conda, test-newest]
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v6
