@@ -7,6 +7,7 @@ PYTEST = $(RUN) -m pytest
 INSTALL = .venv/bin/uv pip install --quiet --compile-bytecode -c constraints.txt
 
 .PHONY: help lab present author test test-browser test-install test-autograder test-colab test-conda test-newest check notebooks edition site benchmark
+.PHONY: homework homework-points test-homework
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-16s %s\n", $$1, $$2}' Makefile
@@ -60,6 +61,15 @@ edition: $(call needs,course) ## Record the lessons as this version's, so that t
 site: $(call needs,site) ## Build the web book in site/, to publish at URL=… (needs npm and chromium)
 	rm -rf site
 	$(RUN) -m tools.site --url "$(URL)"
+
+homework: $(call needs,homework) ## Draw the homeworks from a secret SEED=…, into build/homework/
+	@OMP_NUM_THREADS=1 $(RUN) -m tools.homework.build "$$SEED"
+
+homework-points: $(call needs,homework) ## Grade the notebooks in the folder FROM=… for HW=hw1
+	@OMP_NUM_THREADS=1 $(RUN) -m tools.homework.points "$$HW" "$$FROM" $(ARGS)
+
+test-homework: $(call needs,homework) ## Grade the keys and the usual mistakes (SEEDS=30 for more draws)
+	$(PYTEST) -o addopts= tests/homework
 
 benchmark: $(call needs,benchmark) ## Time pdlib beside its peers
 	$(RUN) -m tools.benchmark $(ARGS)

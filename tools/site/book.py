@@ -22,7 +22,13 @@ from tools.site.rendering import HERE, render
 
 MANUAL = {
     "To look up": ["docs/sheet", "docs/notation", "docs/own-data", "data/README", "api"],
-    "For teachers": ["docs/teaching", "docs/serving", "docs/presenting", "docs/grading"],
+    "For teachers": [
+        "docs/teaching",
+        "docs/serving",
+        "docs/presenting",
+        "docs/grading",
+        "docs/homework",
+    ],
     "Behind the course": ["docs/numerics", "docs/performance", "docs/contributing", "CHANGELOG"],
 }
 SHOWCASE = re.compile(r"explore_degree\((?!.*held=False)")  # the front page speaks of validation
