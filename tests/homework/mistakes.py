@@ -37,7 +37,7 @@ MISTAKES = {
         ("q5", "np.logspace(-2, 4, 7)", "np.logspace(-3, -1, 3)"),
         ("q5", " if name != leaking", ""),
         ("q6", "StandardScaler(), Lasso(alpha)", "Lasso(alpha**2 * 30)"),
-        ("q8", "[1, 2, 3]", "[1]"),
+        ("q8", "[1, 2]", "[1]"),
         ("q8", "[useful]", "[twelve]"),
         ("q8", "[useful]", "[honest]"),
     ],

@@ -3,6 +3,7 @@
 import argparse
 import csv
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -25,13 +26,14 @@ class Ungraded(Exception):
 def otter_run(notebook: NotebookNode, autograder: Path, seconds: int) -> list[Any]:
     """Return otter's result for each question."""
     notebook.metadata.kernelspec = METADATA["kernelspec"]  # the student's own may not be here
-    with TemporaryDirectory() as scratch:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         file = Path(scratch, "submission.ipynb")
         file.write_bytes(editions.write(notebook))
         options = ["--autograder", str(autograder), "--output-dir", scratch]
         command = [sys.executable, "-m", "otter", "run", *options, str(file)]
+        env = os.environ | {"TMPDIR": scratch}  # a stopped otter leaves the hidden tests there
         try:
-            done = subprocess.run(command, capture_output=True, text=True, timeout=seconds)
+            done = subprocess.run(command, env=env, capture_output=True, text=True, timeout=seconds)
         except subprocess.TimeoutExpired:
             raise Ungraded(f"It was still running after {seconds} seconds.") from None
         if done.returncode:
