@@ -53,7 +53,9 @@ def test_the_record_holds_each_edition():
     frozen = {path.parent for path in RELEASED}
     expected = {version("pdlib"): digests(copies.lessons())}
     expected |= {folder.name: digests(folder.glob("*.ipynb")) for folder in frozen}
-    assert expected == editions.RELEASED, "After a change of version, run python -m tools.editions"
+    teachers = {each for each in editions.RELEASED if ".post" in each and each not in expected}
+    ours = {each: cells for each, cells in editions.RELEASED.items() if each not in teachers}
+    assert expected == ours, "After a change to a lesson or the version, run make edition."
 
 
 def test_the_frozen_solutions_answer_each_released_exercise():

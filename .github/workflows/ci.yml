@@ -21,6 +21,7 @@ jobs:
           - test-browser # which builds the site. GitHub's image has chromium and npm.
           - test-install
           - test-autograder
+          - test-homework
           - lab present notebooks ARGS=--no-open ONLY=01
           - author ARGS=--show-config
           - benchmark ARGS=--help
