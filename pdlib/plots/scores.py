@@ -15,7 +15,6 @@ from pdlib.plots.legend import add_key, legend_below
 from pdlib.plots.style import DATA, GOLD, GREEN, INK, PINK, RESERVED, SKY, axes_or_new, plain
 
 COLORS, HIGHLIGHT = [DATA, GREEN, PINK, GOLD, SKY], "#fcf0d6"
-NEW = "new in this lesson"
 
 
 def _written(value: float) -> str:
@@ -42,6 +41,7 @@ def plot_scores(
     label: str,
     *,
     new: Collection[str] = (),
+    key: str = "new in this lesson",
     top: float | None = None,
     intervals: pd.DataFrame | None = None,
     ax: Axes | None = None,
@@ -52,8 +52,8 @@ def plot_scores(
     ----------
     scores, label
         The scores by name, and what they measure. A table gives each name a bar for each column.
-    new
-        The names to emphasize as new in this lesson.
+    new, key
+        The names to emphasize, and what the legend calls them.
     top
         Cut longer bars here. They keep their true number.
     intervals
@@ -93,10 +93,10 @@ def plot_scores(
         for text, end in zip(ax.texts, ends[:, 1].clip(max=high), strict=True):
             text.xy = (end, text.xy[1])  # type: ignore[attr-defined]
     if new and columns == 1:
-        add_key(ax, NEW, color=GREEN, linewidth=10, solid_capstyle="butt")
+        add_key(ax, plain(key), color=GREEN, linewidth=10, solid_capstyle="butt")
     elif new:
         for row in np.flatnonzero(is_new):
-            ax.axhspan(row - 0.48, row + 0.48, color=HIGHLIGHT, lw=0, zorder=0, label=NEW)
+            ax.axhspan(row - 0.48, row + 0.48, color=HIGHLIGHT, lw=0, zorder=0, label=plain(key))
     if (values > high).any():
         add_key(ax, "bar cut short", color=INK, marker="$//$", ms=12, mew=0, linestyle="")
 

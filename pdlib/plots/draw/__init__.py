@@ -5,11 +5,9 @@ Most are drawn for one passage and its data. For figures of your own, use matplo
 """
 
 from pdlib.plots.curves import plot_curves as curves
-from pdlib.plots.curves import plot_heatmap as heatmap
-from pdlib.plots.curves import plot_matrix as matrix
 from pdlib.plots.diagrams import plot_bump as bump
 from pdlib.plots.diagrams import plot_hinge as hinge
-from pdlib.plots.draw.bumps import beliefs, digits, placements, sum_of_bumps
+from pdlib.plots.draw.bumps import digits, placements, round_bump, sum_of_bumps
 from pdlib.plots.draw.classifiers import (
     boundaries,
     confusion,
@@ -17,6 +15,7 @@ from pdlib.plots.draw.classifiers import (
     probabilities,
     rival_boundaries,
     score_and_distance,
+    shortfalls,
     signed_bumps,
     steep_and_gentle,
     streets,
@@ -30,16 +29,25 @@ from pdlib.plots.draw.features import (
     weighted_sum,
     year_circle,
 )
+from pdlib.plots.draw.forecast import beliefs, final_scores, whole_year
 from pdlib.plots.draw.lines import bowl, descents, map_of_lines, rival_lines, two_bowls
-from pdlib.plots.draw.penalties import cancelling, coefficients, corner, kept_inputs, penalized_bowl
+from pdlib.plots.draw.penalties import (
+    cancelling,
+    coefficients,
+    corner,
+    grid_scores,
+    kept_inputs,
+    penalized_bowl,
+)
 from pdlib.plots.draw.small import small_fits
-from pdlib.plots.draw.trick import shared_bumps, three_shapes, two_pixels
+from pdlib.plots.draw.trick import kernel_table, shared_bumps, three_shapes, two_pixels
 from pdlib.plots.draw.validation import (
     differences,
     folds,
     learning_curves,
     lucky_splits,
     many_samples,
+    many_towns,
     rounds,
     split,
     two_exams,
@@ -67,20 +75,22 @@ __all__ = [
     "descents",
     "differences",
     "digits",
+    "final_scores",
     "fit",
     "fits",
     "folds",
+    "grid_scores",
     "groups",
-    "heatmap",
     "hinge",
     "interaction",
     "kept_inputs",
+    "kernel_table",
     "learning_curves",
     "lifted",
     "lucky_splits",
     "many_samples",
+    "many_towns",
     "map_of_lines",
-    "matrix",
     "monomials",
     "penalized_bowl",
     "placements",
@@ -89,10 +99,12 @@ __all__ = [
     "residuals",
     "rival_boundaries",
     "rival_lines",
+    "round_bump",
     "rounds",
     "score_and_distance",
     "scores",
     "shared_bumps",
+    "shortfalls",
     "signed_bumps",
     "small_fits",
     "split",
@@ -108,5 +120,6 @@ __all__ = [
     "two_pixels",
     "validation_curve",
     "weighted_sum",
+    "whole_year",
     "year_circle",
 ]

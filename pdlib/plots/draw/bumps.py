@@ -1,4 +1,4 @@
-"""Lessons 5 and 6: curves that are sums of bumps, and what a forecast believes."""
+"""Lessons 5 and 6: curves that are sums of bumps, and pictures of digits."""
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle
@@ -24,7 +24,6 @@ from pdlib.plots.style import (
     PINK,
     SKY,
     TRAIN,
-    name_axes,
     name_of,
     padded,
     panels,
@@ -55,8 +54,29 @@ def sum_of_bumps(
     titles = "1. the bumps", "2. times their coefficients", "3. added up"
     for ax, title, ylabel in zip(axes, titles, ["height", "GW", name_of(y, "GW")], strict=True):
         ax.set(title=title, xlabel="temperature (°C)", ylabel=ylabel)
-        ax.locator_params("x", nbins=4)
+        ax.set_xticks([10, 20, 30, 40])
     legend_below(axes[0])
+    return axes
+
+
+def round_bump(sigma: float, day: tuple[float, float]) -> list[Axes]:
+    """Draw a bump of two inputs from above, and its height against the distance, with one `day`."""
+    above, side = axes = Panels(panels(2, share=False, height=4.2))
+    across, distance = np.linspace(-2 * sigma, 2 * sigma, 81), float(np.hypot(*day))
+    height = rbf_kernel(across, [0], sigma)[:, 0]
+    hill = above.contourf(across, across, np.outer(height, height), 10, cmap="Greens", vmax=1.4)
+    above.figure.colorbar(hill, ax=above, label="value of the feature")
+    above.plot([0, day[0], day[0]], [0, 0, day[1]], ":", color=INK)
+    above.plot([0, day[0]], [0, day[1]], color=INK, label="the distance")
+    above.plot(0, 0, "X", color=INK, ms=11, label="the center")
+    above.set(title="from above", xlabel="first input", ylabel="second input", aspect="equal")
+    side.plot(across[40:], height[40:], color=GREEN)
+    value = rbf_kernel([distance], [0], sigma).item()
+    for ax, point in (above, day), (side, (distance, value)):
+        ax.plot(*point, "*", color=GOLD, mec=INK, ms=19, label="a day")
+    side.annotate(f"{value:.2f}", (distance, value), xytext=(12, 6), textcoords="offset points")
+    side.set(title=f"with σ = {sigma:g}", xlabel="distance from the center", ylim=(0, 1.05))
+    legend_below(above)
     return axes
 
 
@@ -65,18 +85,6 @@ def placements(points: pd.DataFrame, centers: Mapping[str, Matrix], sigma: float
     axes = Panels(panels(len(centers), height=4.6))
     for ax, (name, each) in zip(axes, centers.items(), strict=True):
         plot_centers(points, each, rings=[sigma], ax=ax).set_title(name)
-    return axes
-
-
-def beliefs(model: Any, X: pd.DataFrame, units: Mapping[str, str]) -> list[Axes]:
-    """Draw the mean forecast over the days of `X`, as each input in turn is set to one value."""
-    axes = Panels(panels(len(units), share=False, height=4))
-    for ax, (name, unit) in zip(axes, units.items(), strict=True):
-        values = np.linspace(X[name].min(), X[name].max(), 30)
-        means = [model.predict(X.assign(**{name: value})).mean() for value in values]
-        ax.plot(values, means, color=INK)
-        ax.sharey(axes[0])
-        name_axes(ax, f"{name} ({unit})", "mean forecast (GW)")
     return axes
 
 

@@ -127,16 +127,33 @@ def steep_and_gentle(slopes: Sequence[float]) -> list[Axes]:
     return axes
 
 
+def shortfalls(x: Vector, y: Vector, theta: float, b: float) -> Axes:
+    """Draw the score θx + b at some examples, and how far each falls short of its label."""
+    (ax,), ends = panels(1), np.array(padded(x, 0.1))
+    ax.axvspan((-1 - b) / theta, (1 - b) / theta, color=SHADE, lw=0, label="the street")
+    ax.hlines([-1, 1], *ends, INK, "dashed", linewidth=1, label="score ±1")
+    ax.plot(ends, theta * ends + b, color=INK, label="the score")
+    scores = theta * x + b
+    for across, score, label in zip(x, scores, y, strict=True):
+        if (short := 1 - label * score) > 0:
+            ax.vlines(across, score, label, GOLD, linewidth=5, label="falls short by")
+            ax.text(across + 0.1, label * 0.75, f"{short:g}", size=15, va="center")
+    for sign, (color, marker), name in zip([-1, 1], CLASSES, "−+", strict=False):
+        dots(ax, x[y == sign], scores[y == sign], color, marker, f"class {name}1").set_ms(11)
+    ax.set(xlim=ends, xlabel="input x", ylabel="score")
+    return legend_below(ax)
+
+
 def confusion(y: ArrayLike, said: Mapping[str, ArrayLike], names: Sequence[str]) -> list[Axes]:
     """Draw a confusion matrix for each set of predictions. The second class is the rare one."""
     axes = Panels(panels(len(said), share=False, height=3.8))
-    kinds = np.array([["right", "false alarms"], ["missed", "found"]])
+    kinds = np.array([["cleared", "false alarms"], ["missed", "found"]])
     for ax, (title, predicted) in zip(axes, said.items(), strict=True):
         counts = confusion_matrix(y, predicted)
         ax.imshow(np.eye(2), "Greys", vmax=6, aspect=0.6)
         for (row, column), count in np.ndenumerate(counts):
             ax.text(
-                column, row, f"{count}\n{kinds[row, column]}", ha="center", va="center", size=16
+                column, row, f"{count}\n{kinds[row, column]}", ha="center", va="center", size=14
             )
         ax.set_xticks([0, 1], names)
         ax.set_yticks([0, 1], names)

@@ -117,8 +117,11 @@ def two_curves(models: dict[str, Any], features: pd.DataFrame, days: pd.DataFram
             ax.plot(curve, dashes, color=INK, label=f"fit, {kind}")
         for high in 13, 35:  # the gap between the curves, near each end
             low, top = (np.interp(high, c.index, c) for c in curves[::-1])
-            box = {"fc": "white", "lw": 0, "pad": 1.5}
-            ax.text(high, top + 0.9, f"gap {top - low:.2f}", ha="center", bbox=box)
+            ax.plot([high, high], [low, top], "-_", color=INK, lw=3, ms=12, mew=3)
+            words = f"gap at {high} °C:\n{top - low:.2f} GW"
+            place = (high + 2, 8) if high < 20 else (high - 8, 8.6)
+            arrow = {"arrowstyle": "-", "color": INK, "lw": 0.8}
+            ax.annotate(words, (high, top), place, ha="center", size=12, arrowprops=arrow)
         rmse = 1000 * np.sqrt(np.mean((fitted.to_numpy() - days["demand"]) ** 2))
         ax.set_title(f"{name}\ntraining RMSE {rmse:.0f} MW")
     legend_below(axes[0])

@@ -120,15 +120,19 @@ def descents(x: Vector, y: Vector, rates: Sequence[float], steps: int = 4) -> li
             head = "->" if abs(end - start)[0] > reach / 5 else "-"
             ax.annotate("", end, start, arrowprops={"arrowstyle": head, "color": GREEN, "lw": 2})
         ax.plot(*points[0], "s", color=INK, ms=9, label="start")
-        ax.plot(best, losses(x, y, best), "*", color=PINK, mec=INK, ms=15, label="minimum")
+        ax.plot(
+            best, losses(x, y, best), "*", color=PINK, mec=INK, ms=15, label="minimum", zorder=1
+        )
         ax.set_title(f"learning rate η = {rate:g}")
         name_axes(ax, "coefficient θ", "loss L(θ)")
     legend_below(axes[0])
     return axes
 
 
-def two_bowls(x: Vector, y: Vector, steps: int = 20) -> list[Axes]:
-    """Draw descent on the input as it is, and standardized. Each has a rate that is safe for it."""
+def two_bowls(
+    x: Vector, y: Vector, lines: Mapping[str, tuple[float, float]], steps: int = 20
+) -> list[Axes]:
+    """Draw descent on the raw input, with some `lines` marked, and on the standardized one."""
     axes = Panels(panels(2, share=False))
     inputs = {"raw input": x, "standardized input": (x - x.mean()) / x.std()}
     for ax, (name, column) in zip(axes, inputs.items(), strict=True):
@@ -137,12 +141,15 @@ def two_bowls(x: Vector, y: Vector, steps: int = 20) -> list[Axes]:
         for _ in range(steps):
             path.append(path[-1] - rate * 2 * design.T @ (design @ path[-1] - y))
         size = abs(np.polyfit(column, y, 1)[::-1])
-        reach, rings = (1.3 * size, 7) if column is x else (np.full(2, 1.3 * size.max()), 4)
+        reach, rings = (1.3 * size, 5) if column is x else (np.full(2, 1.3 * size.max()), 4)
         best = _contours(ax, design, y, reach, rings)
         ax.plot(*np.transpose(path), "-o", color=GREEN, ms=6, label="steps")
         ax.plot(0, 0, "s", color=INK, ms=9, label="start")
         ax.plot(*best, "*", color=PINK, mec=INK, ms=17, label="minimum")
         ax.set_title(f"{name}\n{steps} steps with η = {rate:.5f}".rstrip("0"))
+    for name, theta in lines.items():
+        axes[0].plot(*theta, "o", color=TRAIN, ms=9, label="a line")
+        axes[0].annotate(name, theta, xytext=(7, 5), textcoords="offset points", size=16)
     axes[1].set_aspect("equal")
     legend_below(axes[0])
     return axes

@@ -9,12 +9,15 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from pdlib._checks import Vector
+from pdlib.plots.curves import plot_heatmap
 from pdlib.plots.display import Panels
 from pdlib.plots.draw.lines import losses, signed
 from pdlib.plots.draw.small import titled_fit
 from pdlib.plots.fits import Held
 from pdlib.plots.legend import add_key, legend_below
 from pdlib.plots.style import DATA, GREEN, INK, PINK, SERIES, name_axes, panels
+
+TENS = [-100, -10, -1, 1, 10, 100]
 
 
 def power_names(degree: int) -> list[str]:
@@ -30,11 +33,12 @@ def _written(value: float, digits: int) -> str:
 def coefficients(
     models: Mapping[str, Any], X: ArrayLike, y: ArrayLike, new: Held | None = None
 ) -> list[Axes]:
-    """Draw each fitted pipeline, with the coefficients of its powers under it on one scale."""
-    axes = Panels(panels(len(models), 2, share=False, height=5.2))
+    """Draw each fitted pipeline, with its coefficients under it, on one scale of powers of ten."""
+    axes = Panels(panels(len(models), 2, share=False, height=5.4))
     grid: Any = axes[0].get_gridspec()
-    grid.set_height_ratios([3, 2])
-    reach = 1.6 * max(abs(model[-1].coef_).max() for model in models.values())
+    grid.set_height_ratios([5, 4])
+    reach = 7 * max(abs(model[-1].coef_).max() for model in models.values())
+    most = max(len(model[-1].coef_) for model in models.values())
     for above, below, (name, model) in zip(axes, axes[len(models) :], models.items(), strict=False):
         titled_fit(above, name, model, X, y, new)
         above.set_title(above.get_title().replace("\nerror on new days", ", validation"))
@@ -44,7 +48,9 @@ def coefficients(
             bars, [_written(each, int(abs(each) < 10)).lstrip("+") for each in theta], size=9.5
         )
         below.axhline(0, color=INK, lw=0.8)
-        below.set(ylim=(-reach, reach), xlabel="feature", ylabel="coefficient")
+        below.set_yscale("symlog", linthresh=1)
+        below.set_yticks(TENS, [signed(each, 0).lstrip("+") for each in TENS])
+        below.set(xlim=(-0.6, most - 0.4), ylim=(-reach, reach), ylabel="coefficient")
     legend_below(axes[0])
     return axes
 
@@ -116,3 +122,12 @@ def kept_inputs(table: pd.DataFrame) -> list[Axes]:
     add_key(axes[0], "exactly zero", marker="X", color=PINK, mec=INK, ms=11, linestyle="")
     legend_below(axes[0])
     return axes
+
+
+def grid_scores(search: Any, scores: Vector, top: float) -> Axes:
+    """Draw the `scores` of a grid search over a penalty and one other setting, as a heat map."""
+    tried = pd.DataFrame(search.cv_results_["params"])
+    tried.columns = [name.split("__")[-1].replace("alpha", "penalty") for name in tried]
+    (other,) = tried.columns.drop("penalty")
+    table = tried.assign(score=scores).pivot(index="penalty", columns=other, values="score")
+    return plot_heatmap(table, "validation RMSE (MW)", top=top)

@@ -26,7 +26,8 @@ def small_fit(
     x, targets = one_input(X, y)
     new_x, new_y = (x[:0], targets[:0]) if new is None else one_input(*new)
     all_x, all_y = np.append(x, new_x), np.append(targets, new_y)
-    ax.set(xlim=padded(all_x, 0.05), ylim=padded(all_y, 0.4 if new else 0.65))
+    room = 0.4 if new else 0.65 if len(x) <= 10 else 0.15  # few days let a curve swing
+    ax.set(xlim=padded(all_x, 0.05), ylim=padded(all_y, room))
     grid = np.linspace(all_x.min(), all_x.max(), 400)
     dots(ax, x, targets, TRAIN, "o", "training days").set_zorder(3)
     ax.plot(grid, in_view(ax, heights(model, grid, X)), color=INK, label="the fit")

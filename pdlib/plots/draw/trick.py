@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from sklearn.base import clone
 
+from pdlib._checks import Matrix, Vector
 from pdlib.kernels import rbf_kernel
 from pdlib.plots.display import Panels
 from pdlib.plots.fits import dots
@@ -47,6 +48,18 @@ def two_pixels() -> list[Axes]:
     lifted.axhline(0, color=INK, label="the line")
     legend_below(raw)
     return axes
+
+
+def kernel_table(K: Matrix, temperatures: Vector) -> Axes:
+    """Draw a small kernel matrix, with each day's temperature and each entry written out."""
+    (ax,), names = panels(1, height=4.8), [f"{each:.0f}" for each in temperatures]
+    ax.imshow(K, "Greens", vmin=0, vmax=1.5, aspect="auto")
+    for (row, column), value in np.ndenumerate(K):
+        ax.text(column, row, f"{value:.2f}", ha="center", va="center", size=12)
+    ax.set_xticks(range(len(K)), names)
+    ax.set_yticks(range(len(K)), names)
+    ax.set(xlabel="one day's temperature (°C)", ylabel="the other day's (°C)")
+    return ax
 
 
 def shared_bumps(day: float, others: list[float], sigma: float) -> list[Axes]:

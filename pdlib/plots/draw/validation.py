@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import clone
 
 from pdlib._checks import Vector
+from pdlib.models import PolynomialRegression
 from pdlib.plots.display import Panels
 from pdlib.plots.draw.small import small_fit, squared_error
 from pdlib.plots.fits import in_view
@@ -28,6 +29,7 @@ from pdlib.plots.style import (
     panels,
 )
 from pdlib.town import small_town, true_demand
+from pdlib.validation import sweep
 
 ERROR = "mean squared error (GW²)"
 
@@ -97,15 +99,31 @@ def many_samples(models: Mapping[str, Any], samples: int = 20) -> list[Axes]:
     return axes
 
 
-def lucky_splits(errors: pd.DataFrame, top: float = 0.35) -> list[Axes]:
-    """Draw each column of validation errors, by degree, and ring its winner."""
-    axes = Panels(panels(errors.shape[1], height=4))
-    for ax, (name, held) in zip(axes, errors.items(), strict=True):
+def lucky_splits(errors: Mapping[str, Mapping[int, float]], top: float = 0.35) -> list[Axes]:
+    """Draw each set of validation errors, by degree, and ring its winner."""
+    axes = Panels(panels(len(errors), height=4))
+    for ax, (name, held) in zip(axes, pd.DataFrame(errors).items(), strict=True):
         ax.plot(held, "--^", color=VALIDATION, ms=8, label="validation error")
         ax.plot(held.idxmin(), held.min(), "o", ms=19, mew=2, mfc="none", color=INK, label="lowest")
         ax.set(title=f"{name}: degree {held.idxmin()} wins", xticks=held.index)
         ax.set_ylim(0, top)
         name_axes(ax, "degree", ERROR)
+    legend_below(axes[0])
+    return axes
+
+
+def many_towns(exams: Mapping[str, Any], towns: int) -> list[Axes]:
+    """Let each way of splitting choose the degree in many towns, and count its choices."""
+    axes, degrees = Panels(panels(len(exams), height=4)), range(1, 10)
+    samples = map(small_town, range(towns))
+    tables = [(np.vstack([X, X_new]), np.append(y, y_new)) for X, y, X_new, y_new in samples]
+    for ax, (name, cv) in zip(axes, exams.items(), strict=True):
+        curves = [sweep(PolynomialRegression(), "degree", degrees, *each, cv) for each in tables]
+        counts = np.bincount([each["validation"].idxmin() for each in curves], minlength=10)[1:]
+        ax.bar_label(ax.bar(degrees, counts, color=DATA))
+        ax.bar(2, counts[1], color=GREEN, label="the true degree")
+        ax.set(title=name, xticks=degrees, ylim=(0, 0.8 * towns))
+        name_axes(ax, "the degree that was chosen", "number of towns")
     legend_below(axes[0])
     return axes
 

@@ -1,0 +1,50 @@
+"""Lesson 6: the forecast in its test year."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from pdlib._checks import Vector
+from pdlib.plots.display import Panels
+from pdlib.plots.legend import legend_below
+from pdlib.plots.scores import plot_scores
+from pdlib.plots.style import DATA, GREEN, INK, date_ticks, name_axes, panels
+
+
+def whole_year(real: pd.Series, forecast: Vector) -> list[Axes]:
+    """Draw the real demand and its forecast on each day, with the residuals under them."""
+    above, below = axes = Panels(panels(1, 2, share=False, height=5))
+    grid: Any = above.get_gridspec()
+    grid.set_height_ratios([2, 1])
+    above.plot(real, color=DATA, lw=3, label="real")
+    above.plot(real.index, forecast, color=GREEN, lw=1.2, label="our forecast")
+    below.vlines(real.index, 0, real - forecast, INK, linewidth=1.5)
+    rmse = 1000 * np.sqrt(np.mean((real - forecast) ** 2))
+    above.set(title=f"RMSE {rmse:.0f} MW", ylabel="demand (GW)")
+    below.set_ylabel("residual (GW)")
+    for ax in axes:
+        date_ticks(ax, pd.DatetimeIndex(real.index))
+        ax.set_xlim(real.index[0], real.index[-1])
+    legend_below(above)
+    return axes
+
+
+def final_scores(scores: Mapping[str, float], ends: Mapping[str, Vector], ours: str) -> Axes:
+    """Draw each RMSE with the two `ends` of its interval, and mark the forecast that we chose."""
+    intervals, key = pd.DataFrame(ends).T, "chosen before the test"
+    return plot_scores(pd.Series(scores), "RMSE (MW)", new=[ours], key=key, intervals=intervals)
+
+
+def beliefs(model: Any, X: pd.DataFrame, units: Mapping[str, str]) -> list[Axes]:
+    """Draw the mean forecast over the days of `X`, as each input in turn is set to one value."""
+    axes = Panels(panels(len(units), share=False, height=4))
+    for ax, (name, unit) in zip(axes, units.items(), strict=True):
+        values = np.linspace(X[name].min(), X[name].max(), 30)
+        means = [model.predict(X.assign(**{name: value})).mean() for value in values]
+        ax.plot(values, means, color=INK)
+        ax.sharey(axes[0])
+        name_axes(ax, f"{name} ({unit})", "mean forecast (GW)")
+    return axes
