@@ -31,7 +31,7 @@ def start(arguments: argparse.Namespace) -> None:
     except ValueError as error:
         sys.exit(str(error))
     try:
-        notebooks = copies.start(arguments.folder.expanduser())
+        notebooks = copies.start(arguments.folder)
         if arguments.present:
             choose_slides(notebooks[0].parent)
     except OSError as error:
@@ -41,29 +41,21 @@ def start(arguments: argparse.Namespace) -> None:
 
 
 def update(arguments: argparse.Namespace) -> None:
-    if problems := copies.update(arguments.folder.expanduser()):
+    if problems := copies.update(arguments.folder):
         sys.exit("\n".join(problems))
 
 
 def grade(arguments: argparse.Namespace) -> None:
-    if not (arguments.seconds > 0 and arguments.megabytes >= 500 and (arguments.seed or 0) >= 0):
-        sys.exit("--seconds must be above 0, --megabytes at least 500, and --seed 0 or more.")
     from pdlib.classroom.grading import command  # it loads scikit-learn, which `start` must not
 
     try:
-        command.grade(
-            arguments.folder.expanduser(),
-            arguments.out.expanduser(),
-            arguments.exercises and arguments.exercises.expanduser(),
-            arguments.only,
-            arguments.seed,
-            arguments.seconds,
-            arguments.megabytes,
-        )
-    except command.CannotGrade as reason:
-        sys.exit(str(reason))
+        command.grade(arguments)
     except KeyboardInterrupt:
         sys.exit("Stopped. No grades were written.")
+
+
+def _path(text: str) -> Path:
+    return Path(text).expanduser()
 
 
 def main(argv: list[str] | None = None) -> None:
@@ -71,7 +63,7 @@ def main(argv: list[str] | None = None) -> None:
     commands = parser.add_subparsers(required=True)
     in_folder = argparse.ArgumentParser(add_help=False)
     in_folder.add_argument(
-        "folder", nargs="?", type=Path, default="my-notebooks", help="default: my-notebooks"
+        "folder", nargs="?", type=_path, default="my-notebooks", help="default: my-notebooks"
     )
 
     about = "Copy the notebooks to a folder and open JupyterLab. No file is ever overwritten."
@@ -87,9 +79,9 @@ def main(argv: list[str] | None = None) -> None:
     about = "Grade every notebook under a folder. This runs students' code, and is no sandbox."
     command = commands.add_parser("grade", help=about, description=about)
     add = command.add_argument
-    add("folder", type=Path, help="the submissions, in subfolders and zips too")
-    add("--out", type=Path, default="grades.csv", help="a new file; default: grades.csv")
-    add("--exercises", type=Path, metavar="FILE", help="a Python file of your own exercises")
+    add("folder", type=_path, help="the submissions, in subfolders and zips too")
+    add("--out", type=_path, default="grades.csv", help="a new file; default: grades.csv")
+    add("--exercises", type=_path, metavar="FILE", help="a Python file of your own exercises")
     add("--only", nargs="+", default=[], metavar="NAME", help="the exercises that count")
     add("--seed", type=int, help="repeat an earlier run; default: a fresh seed")
     add("--seconds", type=float, default=60, help="processor time for one cell; default: 60")

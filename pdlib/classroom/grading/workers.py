@@ -8,7 +8,6 @@ import os
 import signal
 import sys
 import time
-from collections.abc import Generator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +16,7 @@ from threading import RLock, Thread
 from typing import Any
 
 import psutil
-from joblib import parallel_config
+from joblib import cpu_count, parallel_config
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
@@ -151,23 +150,25 @@ class Worker:
         self.folder.cleanup()
 
 
-def run(
-    submissions: list[Submission], rules: Rules, jobs: int
-) -> Generator[Submission, None, None]:
-    """Fill in the verdicts of `submissions`, and yield each when it is complete."""
+def run(submissions: list[Submission], rules: Rules) -> None:
+    """Fill in the verdicts of `submissions`: one on each core, if there is memory for that."""
+    room = int(psutil.virtual_memory().available / 1e6 / rules.megabytes)
+    jobs = max(1, min(cpu_count(), room))
     waiting, workers = submissions[::-1], list[Worker]()
+    progress = tqdm(total=len(submissions), unit="notebook")
     try:
         while waiting or workers:
             while waiting and len(workers) < jobs:
                 if (submission := waiting.pop()).cells:
                     workers.append(Worker(submission, rules))
                 else:
-                    yield submission
+                    progress.update()
             time.sleep(0.1)
             for worker in [worker for worker in workers if worker.is_over()]:
                 worker.close()
                 workers.remove(worker)
                 waiting.append(worker.submission)
     finally:
+        progress.close()
         for worker in workers:
             worker.close()
