@@ -81,7 +81,3 @@ def _load_jupyter_server_extension(server: Any) -> None:
     exporter = server.config.HTMLExporter
     exporter.preprocessors.append(f"{__name__}.prepare")
     exporter.filters = {"clean_html": f"{__name__}.clean_html", **exporter.get("filters", {})}
-
-
-def _jupyter_server_extension_points() -> list[dict[str, str]]:
-    return [{"module": __name__}]

@@ -40,7 +40,3 @@ def _load_jupyter_server_extension(server: Any) -> None:
     page["pdlibPresent"] = PRESENT in os.environ
     page["pdlibImport"] = IMPORT
     page["pdlibByline"] = _course.read().byline
-
-
-def _jupyter_server_extension_points() -> list[dict[str, str]]:
-    return [{"module": __name__}]
