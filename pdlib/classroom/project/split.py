@@ -19,6 +19,16 @@ def _leak(fit: pd.DataFrame, held: pd.DataFrame, time: str | None, group: str | 
     return ""
 
 
+def _is_block(rows: np.ndarray) -> bool:
+    return rows.dtype.kind == "i" and 1 < len(rows) == np.ptp(rows) + 1
+
+
+def _is_sorted(column: pd.Series) -> bool:
+    values = column.ffill()  # sorting puts the gaps last
+    in_order = values.is_monotonic_increasing or values.is_monotonic_decreasing
+    return in_order and values.nunique() > 1
+
+
 def _fault(train: Any, test: Any, folds: Any, time: str | None, group: str | None) -> str:
     if not isinstance(train, pd.DataFrame) or not isinstance(test, pd.DataFrame):
         return "train and test must be tables, each with some whole rows of `data`"
@@ -28,17 +38,20 @@ def _fault(train: Any, test: Any, folds: Any, time: str | None, group: str | Non
         return f"in the test, {leak}"
     if len(test) > len(train):
         return "the test set is larger than the training set. Are they swapped?"
-    rows = test.index.to_numpy()
-    in_a_block = rows.dtype.kind == "i" and np.ptp(rows) + 1 == len(rows)
-    if in_a_block and time is None and group is None:
+    at_random = time is None and group is None
+    if at_random and _is_block(test.index.to_numpy()):
         return "the test is one solid block, and tables are often sorted. Shuffle, or name `time`"
     if not isinstance(folds, list) or len(folds) < 2:
         return "folds must be a list of two or more rounds, as in list(splitter.split(train))"
     for number, (fit, held) in enumerate(folds, 1):
-        if np.max([*fit, *held], initial=0) >= len(train):
+        if np.concatenate([fit, held]).max(initial=0) >= len(train):
             return "the folds count more rows than train has. Make them from train, not from data"
         if leak := _leak(train.iloc[fit], train.iloc[held], time, group):
-            return f"in round {number} of the folds, {leak}"
+            return f"in round {number} of the folds, {leak}. Make them after any sorting of train"
+    if at_random and all(_is_block(np.asarray(held)) for _, held in folds):
+        for name, column in train.items():
+            if _is_sorted(column):
+                return f"train is sorted by {name!r}, and each fold is one block of it. Shuffle"
     return ""
 
 
@@ -47,7 +60,19 @@ def check_split(
 ) -> None:
     """Print whether the test and each round of `folds` keep rows, times and groups apart.
 
-    `folds` lists pairs of positions in `train`: the rows to fit, and the rows to score.
+    `folds` lists pairs of positions in `train`: the rows to fit, and the rows to score. So if
+    you sort `train` later, make the folds again, and check them again.
+
+    Examples
+    --------
+    >>> from sklearn.model_selection import KFold
+    >>> data = pd.DataFrame({"price": [5, 1, 7, 3, 2, 8, 6, 4]})
+    >>> train, test = data.drop([0, 4]), data.loc[[0, 4]]
+    >>> folds = list(KFold(3).split(train))
+    >>> check_split(train, test, folds)
+    ✓ your split: 6 rows in 3 rounds, and 2 to test
+    >>> check_split(train.sort_values("price"), test, folds)
+    ✗ your split: train is sorted by 'price', and each fold is one block of it. Shuffle
     """
     if train is ...:
         print("your split: not attempted yet.")
