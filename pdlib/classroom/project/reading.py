@@ -39,12 +39,12 @@ def why_no_numbers(column: pd.Series, is_target: bool) -> str:
     bare = written.str.replace(SIGNS, "", regex=True).str.strip()
     styles = [each for each, pattern in STYLES.items() if bare.str.fullmatch(pattern).all()]
     if len(written) and written.str.contains(SIGNS).any():
-        keep = "," if styles and "decimal" in styles[0] else "."
-        comma = '.str.replace(",", ".")' if keep == "," else ""
+        mark = "," if styles and "decimal" in styles[0] else "."
+        extra = SIGNS[:-1] + (r"\s.]" if mark == "," else r"\s,]")
+        comma = '.str.replace(",", ".")' if mark == "," else ""
         return (
-            f"{start} If its decimal mark is {keep!r}, remove the signs with:\n"
-            f'digits = table[{name!r}].str.replace(r"[^-0-9{keep}]", "", regex=True){comma}\n'
-            f'table[{name!r}] = pd.to_numeric(digits, errors="coerce")'
+            f"{start} If its decimal mark is {mark!r}, remove the signs with:\n"
+            f'table[{name!r}] = table[{name!r}].str.replace(r"{extra}", "", regex=True){comma}'
         )
     if styles and odd.str.contains(r"\d").any():
         return f"{start} Give pd.read_csv {' or '.join(styles[:2])}, as your file means it."
