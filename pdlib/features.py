@@ -100,11 +100,12 @@ def median_bandwidth(X: ArrayLike) -> float:
 
     Examples
     --------
-    >>> median_bandwidth([0, 0, 1, 4])
-    3.0
+    >>> median_bandwidth([0, 0, 1, 4]), median_bandwidth([0, 1, 3, 7])
+    (3.0, 3.5)
     """
-    between_rows = distances.of_pairs(_checks.matrix(X))
-    nonzero = between_rows[between_rows > 0]
-    if len(nonzero) == 0:
+    squares = distances.squares_of_pairs(_checks.matrix(X))
+    zeros = int(np.count_nonzero(squares == 0))
+    if zeros == len(squares):
         raise ValueError("The median bandwidth needs at least two different rows.")
-    return distances.median(nonzero)
+    # Squares sort as the distances do, so only those in the middle need a square root.
+    return float(np.sqrt(distances.middle_two(squares, skip=zeros)).mean())

@@ -65,20 +65,23 @@ def for_each_pair(
     return table
 
 
-def of_pairs(X: Matrix) -> Vector:
-    """Return the distance between every two rows; for many rows, of a fixed sample of pairs."""
+def squares_of_pairs(X: Matrix) -> Vector:
+    """Return the squared distance of every two rows; for many rows, of a fixed sample of pairs."""
     if len(X) <= ALL_PAIRS_ROWS:
-        return pdist(np.ascontiguousarray(X))
+        return pdist(np.ascontiguousarray(X), "sqeuclidean")
     # Shuffle, then pair each row with the next few. Even a lone odd row is in some pair.
     order = np.argsort(fingerprints(X))[np.random.default_rng(0).permutation(len(X))]
     few = 1 + SAMPLED_PAIRS // len(X)
     ring = X.T.take(np.concatenate([order, order[:few]]), axis=1)
     steps = (ring[:, shift : shift + len(X)] - ring[:, : len(X)] for shift in range(1, few + 1))
-    return np.sqrt(np.concatenate([np.einsum("ij,ij->j", step, step) for step in steps]))
+    return np.concatenate([np.einsum("ij,ij->j", step, step) for step in steps])
 
 
-def median(values: Vector) -> float:
-    """Return `np.median(values)` several times as fast, leaving them in another order."""
-    half = len(values) // 2
-    values.partition(half)
-    return float(values[half] if len(values) % 2 else (values[:half].max() + values[half]) / 2)
+def middle_two(squares: Vector, skip: int) -> Vector:
+    """Return the middle two `squares` without the `skip` lowest, or the middle one twice.
+
+    It reorders them, and takes a tenth of the time of `np.median`.
+    """
+    half, odd = divmod(len(squares) + skip, 2)
+    squares.view(np.int64).partition(half)  # with no sign, their bits sort alike, and faster
+    return np.array([squares[half] if odd else squares[:half].max(), squares[half]])
