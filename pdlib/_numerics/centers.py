@@ -43,15 +43,15 @@ def _spread_out(rows: Matrix, repeats: Vector, count: int, seed: Any, reach: flo
     moved = centered(rows, rows)[0]
     norms = (1 + 1e-15 * n) * (moved**2).sum(axis=1)  # so that rounding leaves no chance negative
     # One product gives repeats × (‖x‖² + ‖z‖² - 2xᵀz) for every row x.
-    own = np.vstack([moved.T, norms, np.ones(m)])
+    own = np.column_stack([moved, norms, np.ones(m)])
     others = np.ascontiguousarray(np.vstack([-2 * moved.T, np.ones(m), norms]) * repeats)
-    chances, drawn = repeats * reach**2, [random.choice(m, p=repeats / repeats.sum())]
+    chances, nearest, drawn = repeats, repeats * reach**2, []
     starts = np.arange(0, m, 128)  # a running sum is slow, so a draw finds its block first
-    for draw in random.uniform(size=count - 1):
-        np.minimum(chances, own[:, drawn[-1]] @ others, out=chances)
-        chances[drawn[-1]] = 0
+    for draw in random.uniform(size=count):
         block, draw = _locate(np.add.reduceat(chances, starts), draw)
         drawn.append(128 * block + _locate(chances[128 * block :][:128], draw)[0])
+        chances = np.minimum(nearest, own[drawn[-1]].dot(others), out=nearest)
+        chances[drawn[-1]] = 0
     return rows[drawn]
 
 

@@ -30,7 +30,7 @@ def _by_rounding(signed: Matrix, y: Vector, penalty: float) -> tuple[Vector, flo
     if not max(1e-10 * size, 1e-100) < stiffness < 1e100:
         return None
     unit = 10 * (size + stiffness) ** 0.5  # in so large a unit, b is hardly damped along with θ
-    examples = np.column_stack([signed, unit * y])
+    examples = np.ascontiguousarray(np.column_stack([signed, unit * y]))  # read by rows
     curvature = np.append(np.full(k, stiffness), 0)
     sharpness = stiffness * k / (size + 2 * stiffness * k)
     w, shortfall, ramp = np.zeros(k + 1), np.ones(m), np.full(m, sharpness)

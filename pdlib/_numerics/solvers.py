@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg
-from scipy.linalg.blas import dsyr
+from scipy.linalg.blas import dsyr, dtrsv
 
 from pdlib import _checks
 from pdlib._checks import Matrix, Vector
@@ -77,11 +77,11 @@ def shifted_solver(G: Matrix, penalties: Vector) -> Callable[[Matrix], Matrix]:
     for j, penalty in enumerate(penalties, 1):
         shifted = G if j == len(penalties) else G.copy(order="F")
         shifted[np.diag_indices(len(G))] += penalty
-        factors.append(linalg.cho_factor(shifted, lower=True, overwrite_a=True, check_finite=False))
+        factors.append(linalg.cho_factor(shifted, True, overwrite_a=True, check_finite=False)[0])
 
     def solve(sides: Matrix) -> Matrix:
         pairs = zip(factors, np.broadcast_to(sides.T, (len(factors), len(G))), strict=True)
-        return np.column_stack([linalg.cho_solve(*pair, check_finite=False) for pair in pairs])
+        return np.column_stack([dtrsv(L, dtrsv(L, b, lower=1), lower=1, trans=1) for L, b in pairs])
 
     return solve
 

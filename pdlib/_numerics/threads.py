@@ -6,29 +6,30 @@ from functools import cache, wraps
 from threading import current_thread, main_thread
 from typing import ParamSpec, TypeVar
 
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import LibController, ThreadpoolController
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-_controller = cache(ThreadpoolController)  # finding the libraries takes a millisecond
-_limited = False
+
+@cache  # finding them takes a millisecond
+def _libraries() -> list[LibController]:
+    return ThreadpoolController().select(user_api="blas").lib_controllers
 
 
 @contextmanager
 def threads_for(entries: int) -> Iterator[None]:
     """Run the block on the threads that suit a matrix with this many entries."""
-    global _limited
     # The limit is one for the whole process: overlapping threads would restore it out of order.
-    if _limited or entries >= 10**6 or current_thread() is not main_thread():
+    libraries = _libraries() if entries < 10**6 and current_thread() is main_thread() else []
+    before = {each: threads for each in libraries if (threads := each.get_num_threads()) != 1}
+    try:
+        for library in before:
+            library.set_num_threads(1)
         yield
-        return
-    with _controller().limit(limits=1, user_api="blas"):
-        _limited = True
-        try:
-            yield
-        finally:
-            _limited = False
+    finally:
+        for library, threads in before.items():
+            library.set_num_threads(threads)
 
 
 def threads_by_size(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
