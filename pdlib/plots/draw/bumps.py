@@ -24,6 +24,7 @@ from pdlib.plots.style import (
     PINK,
     SKY,
     TRAIN,
+    name_axes,
     name_of,
     padded,
     panels,
@@ -65,17 +66,19 @@ def round_bump(sigma: float, day: tuple[float, float]) -> list[Axes]:
     across, distance = np.linspace(-2 * sigma, 2 * sigma, 81), float(np.hypot(*day))
     height = rbf_kernel(across, [0], sigma)[:, 0]
     hill = above.contourf(across, across, np.outer(height, height), 10, cmap="Greens", vmax=1.4)
-    above.figure.colorbar(hill, ax=above, label="value of the feature")
+    above.figure.colorbar(hill, ax=above)
     above.plot([0, day[0], day[0]], [0, 0, day[1]], ":", color=INK)
     above.plot([0, day[0]], [0, day[1]], color=INK, label="the distance")
     above.plot(0, 0, "X", color=INK, ms=11, label="the center")
-    above.set(title="from above", xlabel="first input", ylabel="second input", aspect="equal")
+    above.set(title="the feature, from above", aspect="equal")
+    name_axes(above, "first input", "second input")
     side.plot(across[40:], height[40:], color=GREEN)
     value = rbf_kernel([distance], [0], sigma).item()
     for ax, point in (above, day), (side, (distance, value)):
         ax.plot(*point, "*", color=GOLD, mec=INK, ms=19, label="a day")
     side.annotate(f"{value:.2f}", (distance, value), xytext=(12, 6), textcoords="offset points")
-    side.set(title=f"with σ = {sigma:g}", xlabel="distance from the center", ylim=(0, 1.05))
+    side.set(title=f"the same feature, with σ = {sigma:g}", ylim=(0, 1.05))
+    side.set_xlabel("distance from the center")
     legend_below(above)
     return axes
 

@@ -66,6 +66,7 @@ def signed_bumps(model: Any, x: Vector, y: Vector) -> Axes:
     score = bumps.sum(axis=1) + model.intercept_
     ax.plot(grid, score, color=INK, label="the score")
     ax.axhline(0, color=INK, lw=0.8)
+    ax.hlines([-1, 1], grid[0], grid[-1], INK, "dashed", linewidth=1, label="score ±1")
     for sign, (color, marker), tint, name in zip([-1, 1], CLASSES, TINTS, "−+", strict=False):
         dots(ax, x[y == sign], 0 * x[y == sign], color, marker, f"class {name}1")
         ax.fill_between(grid, score, where=(sign * score > 0).tolist(), color=tint, lw=0, zorder=0)
@@ -131,7 +132,7 @@ def shortfalls(x: Vector, y: Vector, theta: float, b: float) -> Axes:
     """Draw the score θx + b at some examples, and how far each falls short of its label."""
     (ax,), ends = panels(1), np.array(padded(x, 0.1))
     ax.axvspan((-1 - b) / theta, (1 - b) / theta, color=SHADE, lw=0, label="the street")
-    ax.hlines([-1, 1], *ends, INK, "dashed", linewidth=1, label="score ±1")
+    ax.hlines([-1, 1], ends[0], ends[1], INK, "dashed", linewidth=1, label="score ±1")
     ax.plot(ends, theta * ends + b, color=INK, label="the score")
     scores = theta * x + b
     for across, score, label in zip(x, scores, y, strict=True):

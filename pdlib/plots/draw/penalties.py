@@ -17,7 +17,7 @@ from pdlib.plots.fits import Held
 from pdlib.plots.legend import add_key, legend_below
 from pdlib.plots.style import DATA, GREEN, INK, PINK, SERIES, name_axes, panels
 
-TENS = [-100, -10, -1, 1, 10, 100]
+TENS = [-100, -10, -1, 0, 1, 10, 100]
 
 
 def power_names(degree: int) -> list[str]:
@@ -36,7 +36,7 @@ def coefficients(
     """Draw each fitted pipeline, with its coefficients under it, on one scale of powers of ten."""
     axes = Panels(panels(len(models), 2, share=False, height=5.4))
     grid: Any = axes[0].get_gridspec()
-    grid.set_height_ratios([5, 4])
+    grid.set_height_ratios([1, 1])
     reach = 7 * max(abs(model[-1].coef_).max() for model in models.values())
     most = max(len(model[-1].coef_) for model in models.values())
     for above, below, (name, model) in zip(axes, axes[len(models) :], models.items(), strict=False):

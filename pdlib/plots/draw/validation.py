@@ -49,9 +49,9 @@ def split() -> Axes:
 
 
 def _both_errors(ax: Axes, values: Any, training: Any, validation: Any) -> None:
-    size = 8 if len(values) < 30 else 0
-    ax.plot(values, training, "-o", color=TRAIN, ms=0.8 * size, label="training error")
-    ax.plot(values, validation, "--^", color=VALIDATION, ms=size, label="validation error")
+    fitted, held = ("-o", "--^") if len(values) < 30 else ("-", "--")
+    ax.plot(values, training, fitted, color=TRAIN, ms=6.4, label="training error")
+    ax.plot(values, validation, held, color=VALIDATION, ms=8, label="validation error")
 
 
 def validation_curve(
@@ -208,6 +208,6 @@ def learning_curves(curves: Mapping[str, tuple[Any, Any, Any]], top: float) -> l
     for ax, (name, (sizes, *scores)) in zip(axes, curves.items(), strict=True):
         ax.set(title=name, ylim=(0, top))
         _both_errors(ax, sizes, *(in_view(ax, -np.median(each, axis=1)) for each in scores))
-        name_axes(ax, "number of training days", ERROR)
+        name_axes(ax, "number of training days", "error (GW²), median of the splits")
     legend_below(axes[0])
     return axes
