@@ -7,7 +7,7 @@ from typing import Any
 
 import jupytext
 
-from pdlib._cells import tags_of
+from pdlib._cells import checks_in, tags_of
 from pdlib._paths import NOTEBOOKS
 
 SOURCE = NOTEBOOKS / "source"
@@ -42,7 +42,7 @@ def _tag(cell: Cell, further: bool) -> None:
         roles = {tag: cell.source.startswith(start) for tag, start in OPENINGS.items()}
     else:
         roles = {
-            "exercise": bool(re.search(r"(?m)^check\(\w+\)\Z", cell.source)),
+            "exercise": bool(checks_in(cell)),
             "explorer": cell.source.startswith("explore_"),
         }
     found = [tag for tag, holds in (roles | {"further": further}).items() if holds]

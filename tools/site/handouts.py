@@ -14,7 +14,7 @@ from playwright.sync_api import Error, Page, sync_playwright
 from pdlib._cells import tags_of
 from tools.site.address import Address
 from tools.site.downloads import ROOT
-from tools.site.reading import CHECK, Lesson, help_with
+from tools.site.reading import Lesson, help_with
 from tools.site.rendering import render
 
 FOLD = re.compile(r"<details>\s*<summary>(.*?)</summary>\s*(.*?)\s*</details>\s*", re.DOTALL)
@@ -32,7 +32,8 @@ def _take_answer(cell: Cell) -> str:
     """Leave only the question in `cell`, and return its answer, if it has one."""
     if "exercise" in tags_of(cell):
         answer = "**Hint.** {Hint}\n\n{Solution}".format_map(help_with(cell))
-        cell.source = CHECK.sub("", cell.source).removesuffix("...").rstrip()
+        stub, _, _ = cell.source.rpartition("\n")  # its last line is the check
+        cell.source = stub.rstrip().removesuffix("...").rstrip()
         return answer
     if not {"poll", "recall", "problem"}.intersection(tags_of(cell)):
         cell.source = FOLD.sub(lambda it: it[0].replace("<details>", "<details open>"), cell.source)

@@ -11,12 +11,11 @@ import nbformat
 from nbformat import NotebookNode as Cell
 from PIL import Image
 
-from pdlib._cells import tags_of
+from pdlib._cells import checks_in, tags_of
 from pdlib.classroom.checking import solution_text
 from pdlib.classroom.exercises import EXERCISES
 from pdlib.classroom.explorers.live import NOTE_HEIGHT
 
-CHECK = re.compile(r"\s*^check\((\w+)\)\Z", re.MULTILINE)
 IN_JUPYTER = re.compile(r' ?<span class="in-jupyter">.*?</span>')  # words that need a kernel
 
 
@@ -46,7 +45,7 @@ class Lesson:
 
 def help_with(exercise: Cell) -> dict[str, str]:
     """Return the hint and the solution of an exercise's cell, in Markdown."""
-    found = EXERCISES[CHECK.findall(exercise.source)[0]]
+    found = EXERCISES[checks_in(exercise)[0]]
     hint = re.sub(r"([*_\[<`])", r"\\\1", found.hint)
     return {"Hint": hint, "Solution": f"```python\n{solution_text(found)}```"}
 
