@@ -5,19 +5,26 @@ from jupyter_client import KernelManager
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
-FRESH = """\
+# %reset collects garbage twice. Once the libraries are frozen, that is quick.
+RESET = "%reset -f\n__import__('gc').freeze()"
+FRESH = f"""\
 get_ipython().extension_manager.loaded.discard("pdlib._update.earlier")
 get_ipython().magics_manager.magics["cell"].pop("earlier_answer", None)
-%reset -f"""
-# pyplot would draw each figure once more after its cell, for a window that a kernel lacks.
-DRAW_ONCE = "%matplotlib inline\nimport matplotlib.pyplot as plt\nplt.uninstall_repl_displayhook()"
+{RESET}"""
+# pyplot draws a figure after its cell, which raises if it is faulty. A PNG takes two more drawings.
+NO_PNG = """\
+get_ipython().run_line_magic("matplotlib", "inline")
+get_ipython().display_formatter.formatters["image/png"].enabled = False"""
+# For figures that nbval draws already. Each is still made, and its summary compared.
+NO_DRAWING = f"{NO_PNG}\n__import__('matplotlib.pyplot').pyplot.uninstall_repl_displayhook()"
 
 
 @pytest.fixture(scope="module")
 def run_all(tmp_path_factory):
     """Run cells with no variables set, stop where Run All would, and return them with outputs."""
     manager = KernelManager(client_class="jupyter_client.asynchronous.AsyncKernelClient")
-    manager.start_kernel(cwd=tmp_path_factory.mktemp("kernel"))
+    no_history = ["--HistoryManager.hist_file=:memory:"]
+    manager.start_kernel(cwd=tmp_path_factory.mktemp("kernel"), extra_arguments=no_history)
 
     def run_all(cells):
         notebook = new_notebook(cells=[new_code_cell(FRESH), *cells])
@@ -27,7 +34,7 @@ def run_all(tmp_path_factory):
         finally:
             client.kc.stop_channels()
 
-    run_all([new_code_cell(DRAW_ONCE)])
+    run_all([new_code_cell(NO_PNG)])
     yield run_all
     manager.shutdown_kernel(now=True)
 

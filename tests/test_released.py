@@ -11,7 +11,6 @@ from pathlib import Path
 import nbformat
 import pandas as pd
 import pytest
-import shared_kernel
 from nbformat.v4 import new_markdown_cell
 from shared_kernel import errors, printed
 
@@ -20,8 +19,8 @@ from pdlib._cells import checks_in, tags_of
 from pdlib._paths import NOTEBOOKS
 from pdlib._update import copies, editions
 from tools.lessons.build import without_timings
+from tools.lessons.source import sections
 
-run_all = shared_kernel.run_all
 FOLDER = Path(__file__).with_name("released")
 RELEASED = sorted(FOLDER.glob("*/*.ipynb"))
 SOLUTIONS = {
@@ -139,7 +138,10 @@ def test_the_settings_of_a_released_project_still_hold(updated, run_all):
     (settings,) = (cell for cell in notebook.cells if "settings" in tags_of(cell))
     settings.source = settings.source.replace('= "mpg", "miles', '= "acceleration", "miles')
     settings.source += "\nprint(target, len(table))"
-    _, merged = updated(notebook, "project.ipynb")
+    lesson, merged = updated(notebook, "project.ipynb")
     last = max(n for n, cell in enumerate(merged) if "settings" in tags_of(cell))
     assert merged[last].source == settings.source
-    assert printed(run_all(merged[: last + 1])[-1]) == "acceleration 398\n"
+    _, *worked, _ = sections(merged[: last + 1])  # the student's Part needs only the setup cell
+    unneeded = [cell for section in worked for cell in section if cell in lesson]
+    ran = run_all([cell for cell in merged[: last + 1] if cell not in unneeded])
+    assert printed(ran[-1]) == "acceleration 398\n"

@@ -12,6 +12,7 @@ import pytest
 from lessons import LESSONS, each_notebook
 from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell, new_markdown_cell
+from shared_kernel import NO_DRAWING, RESET
 
 from pdlib._cells import tags_of
 from tools.lessons.build import assemble, execute, without_timings, words_of
@@ -21,8 +22,6 @@ MADE_UP = {"pencil", "task", "problem", "poll", "recall"}  # their numbers are n
 NUMBER = r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?(?:e[+-]?\d+)?"
 NAMED = r"(?i)(lessons?|parts?( \d,)*( \d and)?|chapter|lessons \d to|fold) $"
 BEFORE_A_SETTING = r"(?i)(degree|degrees|seed|[λσγ]|lambda|sigma|gamma)\$?( =| \\approx)? $"
-# A figure is still drawn and summarized. nbval's run is the one that also saves it as a picture.
-NO_PNG = "get_ipython().display_formatter.formatters['image/png'].enabled = False"
 
 
 def source_of(name):
@@ -50,28 +49,39 @@ def seen(cell):
     return cell.cell_type, cell.source, cell.metadata, without_timings("".join(outputs))
 
 
-def built_alone(cells):
+def built_alone(cells, run_all):
     """Build a notebook's cells, with the kernel's names cleared before each section."""
     opening, *others = sections(cells)
-    restart = [new_code_cell("%reset -f"), *(cell for cell in opening if cell.cell_type == "code")]
-    run, kept = [new_code_cell(NO_PNG), *opening], list(range(1, len(opening) + 1))
+    restart = [new_code_cell(RESET), *(cell for cell in opening if cell.cell_type == "code")]
+    run, kept = [new_code_cell(NO_DRAWING), *opening], list(range(1, len(opening) + 1))
     for section in others:
         run += deepcopy(restart)
         kept += range(len(run), len(run) + len(section))
         run += section
-    done = execute(run)
+    done = execute(run, run_all)
     return assemble([done[i] for i in kept]).cells
 
 
-def test_a_worked_answer_runs_and_a_slide_quotes_results(tmp_path):
+def test_a_worked_answer_runs_and_a_slide_quotes_results(tmp_path, run_all):
     file = tmp_path / "lesson.md"
     head = (SOURCE / "project.md").read_text("utf-8").split("\n# ")[0]
     file.write_text(
         f"{head}\n# T\n\n```python\nx = 6 * 7\nprint(x)\n```\n\n% It is «x».\n\nSee «x + 1».\n",
         "utf-8",
     )
-    (cell,) = execute(read(file))
+    (cell,) = execute(read(file), run_all)
     assert words_of(cell) == "# T\n\nIt is 42." and cell.source.endswith("```\n\nSee 43.")
+
+
+def test_a_claim_has_the_names_of_the_answer_before_it_which_runs_once(run_all):
+    def claim(source):
+        return new_code_cell(source, metadata={"tags": ["claim"]})
+
+    answer = new_markdown_cell("```python\nruns.append(1)\nx = 42\n```")
+    claims = claim("assert x == 42; y = 1"), claim("assert not {'x', 'y'} & set(dir())")
+    after = new_code_cell("print(runs, {'x', 'y'} & set(dir()))")
+    *_, after = execute([new_code_cell("runs = []"), answer, *claims, after], run_all)
+    assert after.outputs[0].text == "[1] set()\n"
 
 
 def test_each_notebook_has_a_source():
@@ -79,8 +89,8 @@ def test_each_notebook_has_a_source():
 
 
 @each_notebook
-def test_each_section_alone_gives_the_committed_notebook(name):
-    built, committed = built_alone(source_of(name)), LESSONS[name].cells
+def test_each_section_alone_gives_the_committed_notebook(name, run_all):
+    built, committed = built_alone(source_of(name), run_all), LESSONS[name].cells
     assert list(map(seen, built)) == list(map(seen, committed)), "Run `make notebooks`."
     assert [cell.id for cell in built] == [cell.id for cell in committed]
 
@@ -153,16 +163,18 @@ def test_a_typed_result_is_caught_even_if_the_notebook_has_that_number(sentence)
 
 
 @pytest.mark.parametrize("changed", ["It has 9 minima and 0.157.", "It has 4 minima and 0.161."])
-def test_a_sentence_that_quotes_another_result_differs_from_its_source(changed):
+def test_a_sentence_that_quotes_another_result_differs_from_its_source(changed, run_all):
     code = new_code_cell("dips, ours, other = 4, 0.1571, 0.1613\nprint(9, dips, ours, other)")
-    _, built = built_alone([code, new_markdown_cell("It has «dips» minima and «ours:.3f».")])
+    _, built = built_alone(
+        [code, new_markdown_cell("It has «dips» minima and «ours:.3f».")], run_all
+    )
     assert built.source == "It has 4 minima and 0.157."
     assert seen(built) != seen(new_markdown_cell(changed))
 
 
-def test_a_false_claim_and_a_name_from_another_part_stop_the_build():
+def test_a_false_claim_and_a_name_from_another_part_stop_the_build(run_all):
     with pytest.raises(CellExecutionError, match="AssertionError"):
-        execute([new_code_cell("assert 1 > 2", metadata={"tags": ["claim"]})])
+        execute([new_code_cell("assert 1 > 2", metadata={"tags": ["claim"]})], run_all)
     parts = [new_markdown_cell("# Title"), new_markdown_cell("## Part 1"), new_code_cell("x = 1")]
     with pytest.raises(CellExecutionError, match="NameError"):
-        built_alone([*parts, new_markdown_cell("## Part 2"), new_code_cell("x")])
+        built_alone([*parts, new_markdown_cell("## Part 2"), new_code_cell("x")], run_all)

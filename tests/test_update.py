@@ -10,14 +10,12 @@ from pathlib import Path
 
 import nbformat
 import pytest
-import shared_kernel
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from shared_kernel import errors, printed
 
 from pdlib import _cli as cli
 from pdlib._update import copies, earlier, editions
 
-run_all = shared_kernel.run_all
 NAME, KEPT = "lesson.ipynb", "lesson.before-update.ipynb"
 RELEASED = sorted(Path(__file__).with_name("released").glob("0.1.0/*.ipynb"))
 DOUBLE, HALVE = (f"def {name}(x):\n    ...\n\n\ncheck({name})" for name in ("double", "halve"))

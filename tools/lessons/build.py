@@ -3,6 +3,7 @@
 import os
 import re
 from collections import Counter
+from collections.abc import Callable
 from copy import deepcopy
 from subprocess import DEVNULL
 from typing import Any
@@ -52,11 +53,10 @@ def _as_code(cell: Cell, before: Cell) -> str:
     if cell.cell_type == "markdown":
         quotes = QUOTE.findall(cell.source + words_of(cell))
         code = _examples(cell) + "\n".join(f"print(f'''{{{quote}}}''')" for quote in quotes)
-    elif "claim" in tags_of(cell):
-        code = _examples(before) + cell.source
-    else:
-        return cell.source
-    return f"exec({code!r}, dict(globals()))" if code else ""
+        return f"exec({code!r}, _prose := dict(globals()))" if code else ""
+    if "claim" in tags_of(cell):  # after a worked answer, it has that answer's names too
+        return f"exec({cell.source!r}, {'_prose' if _examples(before) else 'dict(globals())'})"
+    return cell.source
 
 
 def _fill_in(cell: Cell, values: list[str]) -> None:
@@ -66,17 +66,20 @@ def _fill_in(cell: Cell, values: list[str]) -> None:
         cell.metadata.slideshow["words"] = QUOTE.sub(lambda _: next(waiting), words_of(cell))
 
 
-def execute(cells: list[Cell]) -> list[Cell]:
+def _run_in_new_kernel(cells: list[Cell]) -> list[Cell]:
+    notebook, settings = new_notebook(cells=cells), os.environ | {"TQDM_DISABLE": "1"}
+    client = NotebookClient(notebook, store_widget_state=False, coalesce_streams=True)
+    return client.execute(cwd=NOTEBOOKS, env=settings, stderr=DEVNULL).cells
+
+
+def execute(
+    cells: list[Cell], run: Callable[[list[Cell]], list[Cell]] = _run_in_new_kernel
+) -> list[Cell]:
     """Return `cells` with their outputs, and each quote filled in. A false claim raises."""
-    code = map(_as_code, cells, [new_code_cell(), *cells])
-    notebook = new_notebook(cells=[new_code_cell(source) for source in code])
-    client = NotebookClient(
-        notebook, record_timing=False, store_widget_state=False, coalesce_streams=True
-    )
-    client.execute(cwd=NOTEBOOKS, env=os.environ | {"TQDM_DISABLE": "1"}, stderr=DEVNULL)
-    keep_pictures(notebook)
+    code = run([new_code_cell(it) for it in map(_as_code, cells, [new_code_cell(), *cells])])
+    keep_pictures({"cells": code})
     done = deepcopy(cells)
-    for cell, ran in zip(done, notebook.cells, strict=True):
+    for cell, ran in zip(done, code, strict=True):
         if cell.cell_type == "code":
             cell.outputs = ran.outputs
         else:
