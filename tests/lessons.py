@@ -4,7 +4,6 @@ import nbformat
 import pytest
 
 from pdlib._paths import NOTEBOOKS
-from tools.lessons.build import assemble, execute
 
 LESSONS = {path.name: nbformat.read(path, 4) for path in sorted(NOTEBOOKS.glob("*.ipynb"))}
 each_notebook = pytest.mark.parametrize("name", LESSONS)
@@ -29,8 +28,3 @@ def slides(name):
         elif kind == "fragment":
             found[-1].append(cell)
     return found
-
-
-def refresh(path):
-    """Save the outputs of a notebook that a test has written, as the build would."""
-    nbformat.write(assemble(execute(nbformat.read(path, 4).cells)), path)

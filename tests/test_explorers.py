@@ -1,22 +1,17 @@
 """Every explorer works at every position, and draws and scores the model that it names."""
 
-import subprocess
-import sys
 from base64 import b64decode
 from functools import cache
 from io import BytesIO
 from itertools import product
 
 import matplotlib.pyplot as plt
-import nbformat
 import numpy as np
 import pandas as pd
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
-from lessons import refresh
 from matplotlib.lines import Line2D
-from nbformat.v4 import new_code_cell, new_notebook
 from numpy.polynomial import Chebyshev
 from PIL import Image
 from scipy.integrate import quad
@@ -72,7 +67,7 @@ def build(name, *arguments):
     return getattr(classroom, f"explore_{name}")(*arguments or data(name))
 
 
-explorer = cache(build)
+explorer, unmoved = cache(build), cache(build)
 
 
 def starts(live):
@@ -369,20 +364,21 @@ def test_the_drawn_boundary_is_where_the_svm_scores_zero():
 @pytest.mark.parametrize("name", [name for name in NAMES if len(data(name)) == 2])
 def test_y_may_be_a_table_or_in_another_order(name):
     X, y = (part.rename(index=str) for part in data(name))
-    expected = summarize(build(name, X, y).figure)
+    expected = build(name, X, y)
     for other in y.to_frame(), y.sample(frac=1, random_state=0):
-        assert summarize(build(name, X, other).figure).split("\n")[2:] == expected.split("\n")[2:]
-        assert repr(build(name, X, other)) == repr(build(name, X, y))
+        live = build(name, X, other)
+        assert summarize(live.figure).split("\n")[2:] == summarize(expected.figure).split("\n")[2:]
+        assert repr(live) == repr(expected)
 
 
 @pytest.mark.parametrize("name", ["margin", "boundary"])
 @pytest.mark.parametrize("labels", [(1, 2), (False, True), ("benign", "malignant"), ("$", "$_$")])
 def test_any_two_labels_give_the_same_explorer(name, labels):
     X, y = data(name)
-    live = build(name, X, [labels[int(label > 0)] for label in y])
-    assert repr(live) == repr(build(name))
+    live, expected = build(name, X, [labels[int(label > 0)] for label in y]), unmoved(name)
+    assert repr(live) == repr(expected)
     sizes = [len(line.get_xdata()) for line in live.moving if isinstance(line, Line2D)]
-    assert sizes == [len(it.get_xdata()) for it in build(name).moving if isinstance(it, Line2D)]
+    assert sizes == [len(it.get_xdata()) for it in expected.moving if isinstance(it, Line2D)]
 
 
 SQUARE = [[0, 0], [1, 1], [0, 1], [1, 0]]
@@ -483,16 +479,3 @@ def test_saving_keeps_the_last_picture_and_leaves_other_outputs_alone():
     cells = [{"outputs": [widget, last, theirs, released, {"text": "hi"}]}, {"source": "text"}]
     keep_pictures({"cells": cells})
     assert cells == [{"outputs": [last, theirs, released, {"text": "hi"}]}, {"source": "text"}]
-
-
-def test_a_built_notebook_holds_one_picture_that_nbval_finds_again(tmp_path):
-    path, source = tmp_path / "lesson.ipynb", "from pdlib.classroom import *\nexplore_lift()"
-    nbformat.write(new_notebook(cells=[new_code_cell(source), new_code_cell(source)]), path)
-    refresh(path)
-    (first,), (second,) = (cell.outputs for cell in nbformat.read(path, 4).cells)
-    assert first == second and set(first.data) == {"image/png", "text/plain"}
-    assert first.data["text/plain"] == summarize(build("lift").figure)
-    command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", path.name]
-    assert (
-        "2 passed" in subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
-    )

@@ -3,16 +3,19 @@
 import re
 import subprocess
 import sys
+from copy import deepcopy
 from pathlib import Path
 
 import nbformat
 import pytest
-from lessons import refresh
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from tools.lessons.build import SANITIZER
+from pdlib.classroom import explore_lift
+from pdlib.plots.summary import summarize
+from tools.lessons.build import assemble, execute
 
 ROOT = Path(__file__).parents[1]
+BARE = "from pdlib.classroom import *\nexplore_lift()"
 SETUP = """
 import time, pandas as pd
 from sklearn.svm import SVC
@@ -39,28 +42,38 @@ CHANGES = {  # what the cell holds, and the edit made to it after its output is 
     "timing": ("print(f'error {0.157} in {5.0:8.1f} ms')", "5.0", "1234.5"),
     "nothing": ("plot_fit(PolynomialRegression(5).fit(X, y), X, y)", "", ""),
 }
-SAME = ["setup", "timing", "nothing"]
+SAME = ["bare", "bare twice", "setup", "timing", "nothing"]
 
 
 @pytest.fixture(scope="module")
-def verdicts(tmp_path_factory):
-    path = tmp_path_factory.mktemp("nbval") / "lesson.ipynb"
-    sources = [SETUP, *(source for source, _, _ in CHANGES.values())]
-    nbformat.write(new_notebook(cells=[new_code_cell(source) for source in sources]), path)
-    refresh(path)
-    notebook = nbformat.read(path, 4)
-    for cell, (source, old, new) in zip(notebook.cells[1:], CHANGES.values(), strict=True):
-        cell.source = source.replace(old, new)
-    nbformat.write(notebook, path)
+def built():
+    """Build the cells of `CHANGES`, after two that show an explorer with no setup."""
+    sources = [BARE, BARE, SETUP, *(source for source, _, _ in CHANGES.values())]
+    return assemble(execute([new_code_cell(source) for source in sources])).cells
 
-    options = ["--nbval", "--nbval-current-env", "--nbval-sanitize-with"]
-    settings = (ROOT / "pyproject.toml").read_text("utf-8")
-    assert " ".join([*options, "tests/nbval.cfg"]) in settings
-    command = [sys.executable, "-m", "pytest", "-v", "--tb=no", *options, SANITIZER, path.name]
-    report = subprocess.run(command, cwd=path.parent, capture_output=True, text=True).stdout
-    return dict(
-        zip(["setup", *CHANGES], re.findall(r"Cell \d+ (PASSED|FAILED)", report), strict=True)
-    )
+
+@pytest.fixture(scope="module")
+def report(built, tmp_path_factory):
+    """Run pytest with our settings on the edited cells, once, and on a short notebook, twice."""
+    folder, edited = tmp_path_factory.mktemp("nbval"), deepcopy(built)
+    for cell, (source, old, new) in zip(edited[3:], CHANGES.values(), strict=True):
+        cell.source = source.replace(old, new)
+    nbformat.write(new_notebook(cells=edited), folder / "edited.ipynb")
+
+    sources = "found = [1]", "print(found)", "found.append(2)"
+    cells = [new_code_cell(source, execution_count=n) for n, source in enumerate(sources, 1)]
+    cells[1].outputs = [new_output("stream", text="[1]\n")]
+    nbformat.write(new_notebook(cells=cells), folder / "short.ipynb")
+
+    command = [sys.executable, "-m", "pytest", "-v", "--tb=no", "-c", "pyproject.toml", folder]
+    command += ["--rootdir", folder, "-k", "not (edited.ipynb and again)"]
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
+
+
+@pytest.fixture
+def verdicts(report):
+    found = re.findall(r"edited\W+ipynb::Cell \d+ (PASSED|FAILED)", report)
+    return dict(zip(["bare", "bare twice", "setup", *CHANGES], found, strict=True))
 
 
 @pytest.mark.parametrize("change", [name for name in CHANGES if name not in SAME])
@@ -73,11 +86,13 @@ def test_the_same_result_passes(verdicts, change):
     assert verdicts[change] == "PASSED"
 
 
-def test_a_cell_that_a_later_one_changes_fails_when_it_is_run_again(tmp_path):
-    sources = "found = [1]", "print(found)", "found.append(2)"
-    cells = [new_code_cell(source, execution_count=n) for n, source in enumerate(sources, 1)]
-    cells[1].outputs = [new_output("stream", text="[1]\n")]
-    nbformat.write(new_notebook(cells=cells), path := tmp_path / "lesson.ipynb")
-    command = [sys.executable, "-m", "pytest", "-v", "--tb=no", "-c", "pyproject.toml", path]
-    report = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
-    assert re.findall(r"(Cell [\w ]+) FAILED", report) == ["Cell 1 again"] and "5 passed" in report
+def test_a_built_explorer_is_one_picture_with_its_summary(built):
+    (first,), (second,) = (cell.outputs for cell in built[:2])
+    assert first == second and set(first.data) == {"image/png", "text/plain"}
+    assert first.data["text/plain"] == summarize(explore_lift().figure)
+
+
+def test_a_cell_that_a_later_one_changes_fails_when_it_is_run_again(report):
+    found = dict(re.findall(r"short\W+ipynb::(Cell [\w ]+) (PASSED|FAILED)", report))
+    assert [cell for cell in found if found[cell] == "FAILED"] == ["Cell 1 again"]
+    assert len(found) == 6
