@@ -27,6 +27,7 @@ from pdlib._cells import checks_in
 from pdlib.classroom.checking import check, solution_text
 from pdlib.classroom.exercises import EXERCISES
 from pdlib.classroom.grading import syllabus, workers
+from tools.lessons.source import sections
 
 TESTS = Path(__file__).parent
 EDITIONS = {
@@ -90,10 +91,21 @@ def test_a_half_solved_lesson_of_each_edition_is_graded(edition, tmp_path):
     }
 
 
+def that_can_earn(lesson):
+    """Return the setup, the stubs, and all of any section in which other code names an exercise."""
+    naming, own = re.compile(rf"\b({'|'.join(stubs(lesson))})\b"), stubs(lesson).values()
+    kept, *rest = sections(lesson.cells)
+    for section in rest:
+        others = [cell for cell in section if cell.cell_type == "code" and cell not in own]
+        is_named = any(naming.search(cell.source) for cell in others)
+        kept += [cell for cell in section if is_named or cell in own]
+    return new_notebook(cells=kept, metadata=lesson.metadata)
+
+
 def test_no_lesson_earns_a_grade_by_itself_and_every_solution_does(tmp_path):
     expected = {}
     for number, lesson in enumerate(lessons_of("current")):
-        save(tmp_path / f"{number} blank.ipynb", lesson)
+        save(tmp_path / f"{number} blank.ipynb", that_can_earn(lesson))
         setup = next(cell for cell in lesson.cells if cell.cell_type == "code")
         answers = stubs(solve(lesson, stubs(lesson))).values()
         save(tmp_path / f"{number} solved.ipynb", [cell.source for cell in [setup, *answers]])
