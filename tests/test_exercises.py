@@ -68,10 +68,12 @@ def remembering(function):
 
 @cache
 def quick(name):
-    """Return the exercise, with its solution and its listed mistakes run once for each input."""
+    """Return a copy with each input made once and each of its own functions run once on it."""
     exercise = EXERCISES[name]
     mistakes = {text: remembering(mistake) for text, mistake in exercise.mistakes.items()}
-    return replace(exercise, solution=remembering(exercise.solution), mistakes=mistakes)
+    copy = replace(exercise, solution=remembering(exercise.solution), mistakes=mistakes)
+    vars(copy)["cases"] = cache(exercise.cases)  # the checker hands out only copies of them
+    return copy
 
 
 def reply(name, function, seed=0):
@@ -159,7 +161,7 @@ def test_the_help_stands_alone(name, capsys):
 @each_exercise
 def test_on_any_seed_no_whole_number_argument_can_be_ignored(name):
     for seed in seeds(name):
-        for values in zip(*EXERCISES[name].cases(seed), strict=True):
+        for values in zip(*quick(name).cases(seed), strict=True):
             assert not isinstance(values[0], int) or len(set(values)) > 1, seed
 
 
@@ -214,11 +216,11 @@ def test_the_comfort_point_is_right_within_half_a_degree(step, offset, passes):
         return min(grid, key=lambda c: v_error(x, y, c)) + offset
 
     for seed in seeds("comfort_point"):
-        assert bool(assess(EXERCISES["comfort_point"], search, seed)) == passes, seed
+        assert bool(assess(quick("comfort_point"), search, seed)) == passes, seed
 
 
 def error_of(name, model):
-    X, y, folds = EXERCISES[name].cases()[0]
+    X, y, folds = quick(name).cases(0)[0]
     return -cross_val_score(model, X, y, cv=folds, scoring=MSE).mean()
 
 
