@@ -42,7 +42,7 @@ def _tag(cell: Cell, further: bool) -> None:
         roles = {tag: cell.source.startswith(start) for tag, start in OPENINGS.items()}
     else:
         roles = {
-            "exercise": bool(checks_in(cell)),
+            "exercise": bool(checks_in(cell)) and "claim" not in tags_of(cell),
             "explorer": cell.source.startswith("explore_"),
         }
     found = [tag for tag, holds in (roles | {"further": further}).items() if holds]

@@ -11,7 +11,7 @@ from string import ascii_uppercase
 from nbformat import NotebookNode as Cell
 from playwright.sync_api import Error, Page, sync_playwright
 
-from pdlib._cells import tags_of
+from pdlib._cells import CHECK, tags_of
 from tools.site.address import Address
 from tools.site.downloads import ROOT
 from tools.site.reading import Lesson, help_with
@@ -32,8 +32,7 @@ def _take_answer(cell: Cell) -> str:
     """Leave only the question in `cell`, and return its answer, if it has one."""
     if "exercise" in tags_of(cell):
         answer = "**Hint.** {Hint}\n\n{Solution}".format_map(help_with(cell))
-        stub, _, _ = cell.source.rpartition("\n")  # its last line is the check
-        cell.source = stub.rstrip().removesuffix("...").rstrip()
+        cell.source = CHECK.sub("", cell.source).rstrip().removesuffix("...").rstrip()
         return answer
     if not {"poll", "recall", "problem"}.intersection(tags_of(cell)):
         cell.source = FOLD.sub(lambda it: it[0].replace("<details>", "<details open>"), cell.source)
