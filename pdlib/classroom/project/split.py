@@ -24,9 +24,8 @@ def _is_block(rows: np.ndarray) -> bool:
 
 
 def _is_sorted(column: pd.Series) -> bool:
-    values = column.ffill()  # sorting puts the gaps last
-    in_order = values.is_monotonic_increasing or values.is_monotonic_decreasing
-    return in_order and values.nunique() > 1
+    values = column.head(column.count())  # sorting puts the gaps last
+    return values.is_monotonic_increasing != values.is_monotonic_decreasing  # a constant is both
 
 
 def _fault(train: Any, test: Any, folds: Any, time: str | None, group: str | None) -> str:
