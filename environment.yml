@@ -25,7 +25,7 @@ dependencies:
   - tqdm>=4.66
   # for the tests
   - pytest>=9
-  - pytest-xdist>=3.5
+  - pytest-xdist>=3.8
   - nbval>=0.11
   - nbclient>=0.10
   - jupytext>=1.16

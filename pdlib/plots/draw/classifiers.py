@@ -99,7 +99,7 @@ def score_and_distance() -> Axes:
     (ax,), ends = panels(1), np.array([-3, 10])
     for score in range(-10, 40, 5):
         style: Any = {"color": INK, "label": "score 0: the boundary"}
-        style = style if score == 0 else {"color": DATA, "lw": 1, "label": "equal scores, 5 apart"}
+        style = style if score == 0 else {"color": DATA, "lw": 1, "label": "scores in steps of 5"}
         ax.plot(ends, (score + 10 - 3 * ends) / 4, **style)
     arrow = {"arrowstyle": "-|>", "color": CLASSES[1][0], "lw": 3, "mutation_scale": 22}
     ax.annotate("", (5, 5), (2, 1), arrowprops=arrow)
