@@ -161,6 +161,15 @@ def test_the_advice_for_a_price_is_code_that_mends_it(write):
     assert (check_table(names["table"], *CARS)["mpg"] == prices).all()
 
 
+def test_the_advice_for_a_price_never_reads_3m_as_3():
+    table = load_cars().assign(mpg=lambda cars: cars["mpg"].map("${:.1f}M".format))
+    with pytest.raises(ValueError, match="remove the signs") as caught:
+        check_table(table, *CARS)
+    exec(str(caught.value).split("\n", 1)[1], {"table": table, "pd": pd})
+    with pytest.raises(ValueError, match=r"\dM"):
+        check_table(table, *CARS)
+
+
 @pytest.mark.parametrize(
     ("change", "settings", "message"),
     [

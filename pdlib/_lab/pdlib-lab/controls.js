@@ -3,7 +3,7 @@
 const HELP = `Space, →, Page Down: forward     Shift+Space, ←, Page Up: back     Home, End
 Shift+R: run the lesson     Shift+Enter: run this slide's code     I: stop
 C: show a figure's code     1 to 9: open a poll's option     B: blank the screen
-F5: full screen     Q: leave the slides     ?: hide this`;
+F: show the cell that failed     F5: full screen     Q: leave the slides     ?: hide this`;
 const FORWARD = ["Space", "ArrowRight", "ArrowDown", "PageDown"];
 const BACK = ["Shift+Space", "ArrowLeft", "ArrowUp", "PageUp"];
 
