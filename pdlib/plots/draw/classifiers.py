@@ -148,7 +148,7 @@ def shortfalls(x: Vector, y: Vector, theta: float, b: float) -> Axes:
 def confusion(y: ArrayLike, said: Mapping[str, ArrayLike], names: Sequence[str]) -> list[Axes]:
     """Draw a confusion matrix for each set of predictions. The second class is the rare one."""
     axes = Panels(panels(len(said), share=False, height=3.8))
-    kinds = np.array([["cleared", "false alarms"], ["missed", "found"]])
+    kinds = np.array([["no alarm", "false alarms"], ["missed", "found"]])
     for ax, (title, predicted) in zip(axes, said.items(), strict=True):
         counts = confusion_matrix(y, predicted)
         ax.imshow(np.eye(2), "Greys", vmax=6, aspect=0.6)
