@@ -56,7 +56,6 @@ from pdlib.plots.draw.validation import (
 from pdlib.plots.fits import plot_fit as fit
 from pdlib.plots.fits import plot_fits as fits
 from pdlib.plots.fits import plot_groups as groups
-from pdlib.plots.fits import plot_residuals as residuals
 from pdlib.plots.plane import plot_classes as classes
 from pdlib.plots.plane import plot_surface as surface
 from pdlib.plots.scores import plot_scores as scores
@@ -96,7 +95,6 @@ __all__ = [
     "placements",
     "powers",
     "probabilities",
-    "residuals",
     "rival_boundaries",
     "rival_lines",
     "round_bump",

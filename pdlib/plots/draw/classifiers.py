@@ -112,13 +112,18 @@ def score_and_distance() -> Axes:
     return legend_below(ax)
 
 
+def _score_and_street(ax: Axes, ends: Vector, theta: float, b: float = 0) -> None:
+    """Draw the score θx + b of one input, and the stretch in which it lies between -1 and 1."""
+    ax.axvspan((-1 - b) / theta, (1 - b) / theta, color=SHADE, lw=0, label="the street")
+    ax.hlines([-1, 1], ends[0], ends[1], INK, "dashed", linewidth=1, label="score ±1")
+    ax.plot(ends, theta * ends + b, color=INK, label="the score")
+
+
 def steep_and_gentle(slopes: Sequence[float]) -> list[Axes]:
-    """Draw the score θx of one input, and the stretch in which it lies between -1 and 1."""
+    """Draw the score θx for each of the `slopes`, with examples up to the edges of its street."""
     axes, ends = Panels(panels(len(slopes), height=4)), np.array([-4, 4])
     for ax, slope in zip(axes, slopes, strict=True):
-        ax.axvspan(-1 / slope, 1 / slope, color=SHADE, lw=0, label="the street")
-        ax.hlines([-1, 1], *ends, INK, "dashed", linewidth=1, label="score ±1")
-        ax.plot(ends, slope * ends, color=INK, label="the score")
+        _score_and_street(ax, ends, slope)
         for sign, (color, marker), name in zip([-1, 1], CLASSES, "−+", strict=False):
             x = sign * (1 / slope + np.array([0, 0.3, 0.7]))
             dots(ax, x, slope * x, color, marker, f"class {name}1")
@@ -131,9 +136,7 @@ def steep_and_gentle(slopes: Sequence[float]) -> list[Axes]:
 def shortfalls(x: Vector, y: Vector, theta: float, b: float) -> Axes:
     """Draw the score θx + b at some examples, and how far each falls short of its label."""
     (ax,), ends = panels(1), np.array(padded(x, 0.1))
-    ax.axvspan((-1 - b) / theta, (1 - b) / theta, color=SHADE, lw=0, label="the street")
-    ax.hlines([-1, 1], ends[0], ends[1], INK, "dashed", linewidth=1, label="score ±1")
-    ax.plot(ends, theta * ends + b, color=INK, label="the score")
+    _score_and_street(ax, ends, theta, b)
     scores = theta * x + b
     for across, score, label in zip(x, scores, y, strict=True):
         if (short := 1 - label * score) > 0:
