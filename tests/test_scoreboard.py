@@ -37,6 +37,6 @@ def test_intervals_are_matched_by_name_and_their_numbers_stand_clear():
     ends = pd.DataFrame([[4, 9], [0.5, 3]], index=["b", "a"])
     ax = plot_scores(pd.Series({"a": 1, "b": 5}), "error", intervals=ends)
     assert intervals(ax).tolist() == [[0.5, 3], [4, 9]] and ax.get_xlim()[1] > 9
-    assert [text.xy[0] for text in ax.texts] == [3, 9]
+    assert [text.xy[0] for text in ax.texts] == [0, 0]
     with pytest.raises(ValueError, match="a row for each"):
         plot_scores(pd.Series({"a": 1, "c": 5}), "error", intervals=ends)

@@ -55,6 +55,12 @@ def car_alpha(X, y, alphas, folds, model=None, **options):
     return search.fit(X, y).best_params_["ridge__alpha"]
 
 
+def svm_accuracy(X, y, folds, scaler=StandardScaler, costs=(0.1, 1, 10, 100), **options):
+    grid = {"svc__C": costs, "svc__gamma": [0.01, 0.1, 1]}
+    model = make_pipeline(scaler(), SVC(**options))
+    return GridSearchCV(model, grid, cv=folds).fit(X, y).best_score_
+
+
 def setting(degrees, penalties, X, y, folds, **options):
     options = {"cv": folds, "scoring": MSE} | options
     grid = {"degree": degrees, "penalty": penalties}
@@ -208,6 +214,12 @@ UNFORESEEN = {
         partial(car_alpha, model=curve(3, partial(MinMaxScaler, (-1, 1)), Ridge)),
         partial(car_alpha, model=scaled_late(3, Ridge)),
         lambda X, y, alphas, _: alphas[3],
+    ],
+    "tuned_accuracy": [
+        partial(svm_accuracy, scaler=lambda: None),
+        partial(svm_accuracy, costs=[1]),
+        partial(svm_accuracy, kernel="linear"),
+        lambda X, y, _: svm_accuracy(X, y, 3),
     ],
     "cubic_features": [lambda x: np.vander(x, 4) * [1, 1.73, 1.73, 1]],
 }

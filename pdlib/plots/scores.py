@@ -46,7 +46,7 @@ def plot_scores(
     intervals: pd.DataFrame | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw a horizontal bar for each score, the first on top, with its value at its end.
+    """Draw a horizontal bar for each score, the first on top, and write its value.
 
     Parameters
     ----------
@@ -90,8 +90,8 @@ def plot_scores(
             bars.set_label(plain(name))
     if intervals is not None:
         ax.hlines(range(rows), *ends.clip(max=high).T, color=INK, lw=2, label="95% interval")
-        for text, end in zip(ax.texts, ends[:, 1].clip(max=high), strict=True):
-            text.xy = (end, text.xy[1])  # type: ignore[attr-defined]
+        for text in ax.texts:  # beside the line, a number would be read as the interval's end
+            text.xy = (0, text.xy[1])  # type: ignore[attr-defined]
     if new and columns == 1:
         add_key(ax, plain(key), color=GREEN, linewidth=10, solid_capstyle="butt")
     elif new:

@@ -1,17 +1,18 @@
 """The exercises of lesson 7."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import StratifiedKFold, cross_val_score
+from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.svm import SVC
 
 from pdlib._checks import Matrix, Vector
 from pdlib.classroom.exercise import Exercise, Wrong
-from pdlib.classroom.exercises.common import mean_score
+from pdlib.classroom.exercises.common import mean_score, three_folds
 from pdlib.datasets import load_tumors
 
 
@@ -54,6 +55,19 @@ def recall_of(y: Vector, predicted: Vector) -> float:
 def rare_class_model(X: Any, y: Any, folds: Any) -> Any:
     # With so few malignant cases to learn from, the line beats the RBF kernel.
     return make_pipeline(StandardScaler(), SVC(kernel="linear", class_weight="balanced"))
+
+
+def tuned_accuracy(X: Any, y: Any, folds: Any) -> float:
+    model = make_pipeline(StandardScaler(), SVC(kernel="rbf"))
+    options = {"svc__C": [0.1, 1, 10, 100], "svc__gamma": [0.01, 0.1, 1]}
+    search = GridSearchCV(model, options, cv=folds).fit(X, y)
+    return search.best_score_  # an accuracy, so there is no minus sign to undo
+
+
+def roc_point(y: Vector, chances: Vector, threshold: float) -> tuple[float, float]:
+    alarms = chances > threshold
+    # Each is a share of one true class: first of the harmless cases, and then of the real ones.
+    return alarms[y == -1].mean(), alarms[y == 1].mean()
 
 
 def _problem(rng: np.random.Generator) -> tuple[Any, ...]:
@@ -104,6 +118,17 @@ def _judge_rare(answer: Any, X: Any, y: Any, folds: Any) -> str:
     if score < 0.9:
         raise Wrong(f"Its balanced accuracy is {score:.4f}, below 0.9.")
     return f"Its balanced accuracy is {score:.3f}."
+
+
+def _some_tumors(shuffle: int, _: object) -> tuple[Any, ...]:
+    tumors = load_tumors().iloc[::3].iloc[:189]
+    X = tumors[["mean area", "mean texture", "mean smoothness"]]
+    return X, tumors["label"], three_folds(shuffle)
+
+
+def _ranked(rng: np.random.Generator) -> tuple[Vector, Vector, float]:
+    y = rng.permutation(np.repeat([-1, 1], [61, 29]))
+    return y, 1 / (1 + np.exp(-y - rng.normal(0, 1.5, len(y)))), rng.uniform(0.2, 0.4)
 
 
 EXERCISES = [
@@ -194,6 +219,27 @@ EXERCISES = [
             "That is the precision. Divide by the number of real cases, not "
             "of alarms.": lambda y, p: recall_of(p, y),
             "That is the recall of the class -1.": lambda y, p: recall_of(-y, -p),
+        },
+    ),
+    Exercise(
+        tuned_accuracy,
+        "Chain a StandardScaler and SVC() with make_pipeline. Give GridSearchCV that, a dictionary "
+        'with the keys "svc__C" and "svc__gamma", and cv=folds. After fit, read its best_score_.',
+        [partial(_some_tumors, shuffle) for shuffle in (0, 1, 2)],
+        {"An accuracy needs no minus sign.": lambda *a: -tuned_accuracy(*a)},
+        trials=3,
+    ),
+    Exercise(
+        roc_point,
+        "chances > threshold marks the alarms. Take the mean of those marks where y == -1, and "
+        "then where y == 1.",
+        _ranked,
+        {
+            "The order is (false positive rate, recall).": lambda *a: roc_point(*a)[::-1],
+            "You used one half. Use the given threshold.": lambda y, p, _: roc_point(y, p, 0.5),
+            "Divide each count by the size of its own class, and not by all the cases.": (
+                lambda y, p, cut: [np.mean((p > cut) & (y == label)) for label in (-1, 1)]
+            ),
         },
     ),
     Exercise(

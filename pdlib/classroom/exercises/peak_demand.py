@@ -15,6 +15,7 @@ from pdlib.classroom.exercises.common import (
     some_workdays,
     workdays,
 )
+from pdlib.datasets import load_peak_demand
 from pdlib.features import Scaling
 
 
@@ -33,6 +34,18 @@ def loss_gradient(features: Matrix, y: Vector, theta: Vector) -> Vector:
 def least_squares(x: Vector, y: Vector) -> Vector:
     features = np.column_stack([np.ones(len(x)), x])  # the ones carry the intercept
     return np.linalg.solve(features.T @ features, features.T @ y)
+
+
+def month_slope(days: Any, month: int) -> float:
+    workdays = days[days["workday"]]
+    chosen = workdays[workdays.index.month == month]
+    line = LinearRegression().fit(chosen[["temperature"]], chosen["demand"])
+    return line.coef_[0]
+
+
+def _slope_of_all_months(days: Any, month: int) -> float:
+    workdays = days[days["workday"]]
+    return np.polyfit(workdays["temperature"], workdays["demand"], 1)[0]
 
 
 def comfort_point(x: Vector, y: Vector) -> float:
@@ -186,6 +199,18 @@ EXERCISES = [
                 least_squares(Scaling.learn(x)(x), y)
             ),
             "You lost the constant. Add a column of ones.": lambda x, y: [x @ y / (x @ x)],
+        },
+    ),
+    Exercise(
+        month_slope,
+        'workdays = days[days["workday"]] keeps the workdays, and workdays[workdays.index.month '
+        "== month] keeps one month of them. A fitted model has its slope in coef_[0].",
+        lambda rng: (load_peak_demand().loc[:"2013"], int(rng.choice([1, 2, 3, 6, 7, 11, 12]))),
+        {
+            "You kept the days off. Use only the workdays.": lambda days, month: month_slope(
+                days.assign(workday=True), month
+            ),
+            "You used all the months. Keep only the one that is asked for.": _slope_of_all_months,
         },
     ),
     Exercise(

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import Lasso, Ridge
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
@@ -66,6 +66,11 @@ def best_car_alpha(X: Any, y: Any, alphas: Any, folds: Any) -> float:
     return search.best_params_["ridge__alpha"]
 
 
+def shortlist(X: Any, y: Any, alpha: float) -> list[str]:
+    model = make_pipeline(StandardScaler(), Lasso(alpha=alpha)).fit(X, y)
+    return list(X.columns[model[-1].coef_ != 0])
+
+
 def _problem(rng: np.random.Generator) -> tuple[Matrix, Vector, float]:
     return *regression(rng), rng.uniform(2, 9)
 
@@ -102,6 +107,11 @@ def _car_search(shuffle: int, rng: np.random.Generator) -> tuple[Any, ...]:
     cars = load_cars().iloc[2::4].iloc[:96]
     X = cars[["cylinders", "displacement", "weight", "acceleration", "year"]]
     return X, cars["mpg"], _near([0.3, 1, 3, 10, 30, 100], rng), three_folds(shuffle)
+
+
+def _six_inputs(alpha: float, rng: np.random.Generator) -> tuple[Any, ...]:
+    cars = load_cars().dropna().drop(columns="origin")
+    return cars.drop(columns="mpg"), cars["mpg"], *_near([alpha], rng)
 
 
 EXERCISES = [
@@ -178,6 +188,22 @@ EXERCISES = [
         "look in its best_params_.",
         [partial(_car_search, shuffle) for shuffle in (9, 39, 44)],
         trials=3,
+    ),
+    Exercise(
+        shortlist,
+        "Fit a pipeline of a StandardScaler and Lasso(alpha=alpha). Then model[-1].coef_ != 0 says "
+        "which inputs it kept, and X.columns[...] picks their names.",
+        [partial(_six_inputs, alpha) for alpha in (0.3, 1, 4)],
+        {
+            "The inputs are still in their own units. Standardize them first.": lambda X, y, a: (
+                list(X.columns[Lasso(a).fit(X, y).coef_ != 0])
+            ),
+            "Those are the inputs that it dropped.": lambda X, y, a: list(
+                X.columns.drop(shortlist(X, y, a))
+            ),
+        },
+        trials=3,
+        key=sorted,
     ),
     Exercise(
         our_penalty,

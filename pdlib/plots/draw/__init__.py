@@ -29,12 +29,11 @@ from pdlib.plots.draw.features import (
     weighted_sum,
     year_circle,
 )
-from pdlib.plots.draw.forecast import beliefs, final_scores, whole_year
+from pdlib.plots.draw.forecast import beliefs, pretend_years, whole_year
 from pdlib.plots.draw.lines import bowl, descents, map_of_lines, rival_lines, two_bowls
 from pdlib.plots.draw.penalties import (
     cancelling,
     coefficients,
-    corner,
     grid_scores,
     kept_inputs,
     penalized_bowl,
@@ -69,12 +68,10 @@ __all__ = [
     "classes",
     "coefficients",
     "confusion",
-    "corner",
     "curves",
     "descents",
     "differences",
     "digits",
-    "final_scores",
     "fit",
     "fits",
     "folds",
@@ -94,6 +91,7 @@ __all__ = [
     "penalized_bowl",
     "placements",
     "powers",
+    "pretend_years",
     "probabilities",
     "rival_boundaries",
     "rival_lines",

@@ -32,10 +32,20 @@ def whole_year(real: pd.Series, forecast: Vector) -> list[Axes]:
     return axes
 
 
-def final_scores(scores: Mapping[str, float], ends: Mapping[str, Vector], ours: str) -> Axes:
-    """Draw each RMSE with the two `ends` of its interval, and mark the forecast that we chose."""
-    intervals, key = pd.DataFrame(ends).T, "chosen before the test"
-    return plot_scores(pd.Series(scores), "RMSE (MW)", new=[ours], key=key, intervals=intervals)
+def pretend_years(
+    years: Mapping[str, Vector], scores: Mapping[str, float], ours: str
+) -> list[Axes]:
+    """Draw our RMSE in each of the pretend `years`, and every score with its middle 95%."""
+    left, right = axes = Panels(panels(2, share=False, height=4.4))
+    ends = pd.DataFrame(years).quantile([0.025, 0.975]).T
+    counts, *_ = left.hist(years[ours], 30, color=GREEN)
+    left.hlines(1.08 * np.max(counts), *ends.loc[ours], color=INK, lw=2)
+    left.set(title="our forecast", xlabel="RMSE of a pretend year (MW)", ylabel="pretend years")
+    key = "chosen before the test"
+    plot_scores(
+        pd.Series(scores), "RMSE in 2014 (MW)", new=[ours], key=key, intervals=ends, ax=right
+    )
+    return axes
 
 
 def beliefs(model: Any, X: pd.DataFrame, units: Mapping[str, str]) -> list[Axes]:

@@ -149,7 +149,9 @@ def two_bowls(
         ax.set_title(f"{name}\n{steps} steps with η = {rate:.5f}".rstrip("0"))
     for name, theta in lines.items():
         axes[0].plot(*theta, "o", color=TRAIN, ms=9, label="a line")
-        axes[0].annotate(name, theta, xytext=(7, 5), textcoords="offset points", size=16)
+        text = f"{name}: loss {np.sum((y - theta[0] - theta[1] * x) ** 2):.3g}"
+        ground = {"fc": "white", "ec": "none", "pad": 1}
+        axes[0].annotate(text, theta, xytext=(9, 6), textcoords="offset points", bbox=ground)
     axes[1].set_aspect("equal")
     legend_below(axes[0])
     return axes

@@ -94,19 +94,6 @@ def penalized_bowl(x: Vector, y: Vector, penalties: Sequence[float]) -> list[Axe
     return axes
 
 
-def corner() -> list[Axes]:
-    """Draw one loss with the penalty of ridge, and with that of the lasso."""
-    axes, thetas = Panels(panels(2, height=4)), np.linspace(-1, 1.2, 221)
-    loss = (thetas - 0.4) ** 2
-    for ax, (name, penalty) in zip(
-        axes, {"ridge: θ²": thetas**2, "the lasso: |θ|": abs(thetas)}.items(), strict=True
-    ):
-        _add_up(ax, thetas, loss, penalty)
-        ax.set(title=name, ylim=(0, 1.2))
-    legend_below(axes[0])
-    return axes
-
-
 def kept_inputs(table: pd.DataFrame) -> list[Axes]:
     """Draw each column of coefficients as bars, and mark those that are exactly zero."""
     axes = Panels(panels(table.shape[1], height=4.8))
