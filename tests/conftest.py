@@ -4,6 +4,13 @@ import gc
 
 from shared_kernel import run_all  # noqa: F401
 
+# The others reuse the notebooks' folds. With the long files next, the workers end together.
+FIRST = [".ipynb", "test_released", "test_exercises", "test_grading", "test_source", "test_memory"]
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: [part not in item.path.name for part in FIRST])
+
 
 def pytest_collection_finish():
     gc.freeze()  # or each full collection would search all the imported libraries again

@@ -1,12 +1,13 @@
 """After nbval has run a notebook, it runs each cell again, from the last to the first.
 
 A cell that a later one has changed, or that depends on being run only once, then fails.
+The first run reuses no result, and its setup cell meets an untouched kernel.
 """
 
 import pytest
-from shared_kernel import NO_DRAWING
+from shared_kernel import DRAW_ONCE, KEEP_FOLDS, NO_DRAWING, REUSE_FOLDS
 
-TURN = pytest.StashKey[bool]()
+FROM_HERE_ON = pytest.StashKey[str]()
 
 
 @pytest.hookimpl(wrapper=True)
@@ -14,8 +15,9 @@ def pytest_make_collect_report(collector):
     report = yield
     if collector.path.suffix == ".ipynb" and report.result:
         second = [again(item) for item in reversed(report.result)]
-        second[0].stash[TURN] = True
         report.result += second
+        report.result[1].stash[FROM_HERE_ON] = f"{DRAW_ONCE}\n{KEEP_FOLDS}"
+        second[0].stash[FROM_HERE_ON] = f"{NO_DRAWING}\n{REUSE_FOLDS}"
     return report
 
 
@@ -26,6 +28,6 @@ def again(item):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_call(item):
-    if TURN in item.stash:
+    if FROM_HERE_ON in item.stash:
         kernel = item.parent.kernel
-        kernel.await_reply(kernel.execute_cell_input(NO_DRAWING))
+        kernel.await_reply(kernel.execute_cell_input(item.stash[FROM_HERE_ON]))

@@ -11,12 +11,9 @@ FRESH = f"""\
 get_ipython().extension_manager.loaded.discard("pdlib._update.earlier")
 get_ipython().magics_manager.magics["cell"].pop("earlier_answer", None)
 {RESET}"""
-# pyplot draws a figure after its cell, which raises if it is faulty. A PNG takes two more drawings.
-NO_PNG = """\
-get_ipython().run_line_magic("matplotlib", "inline")
-get_ipython().display_formatter.formatters["image/png"].enabled = False"""
-# For figures that nbval draws already. Each is still made, and its summary compared.
-NO_DRAWING = f"{NO_PNG}\n__import__('matplotlib.pyplot').pyplot.uninstall_repl_displayhook()"
+# These modules are in tests/shortcuts/.
+DRAW_ONCE, NO_DRAWING = (f"__import__('drawing').{how}()" for how in ("once", "never"))
+KEEP_FOLDS, REUSE_FOLDS = (f"__import__('folds').share(reuse={it})" for it in (False, True))
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +31,7 @@ def run_all(tmp_path_factory):
         finally:
             client.kc.stop_channels()
 
-    run_all([new_code_cell(NO_PNG)])
+    run_all([new_code_cell(DRAW_ONCE), new_code_cell(REUSE_FOLDS)])
     yield run_all
     manager.shutdown_kernel(now=True)
 

@@ -13,6 +13,7 @@ from pathlib import Path
 import nbformat
 import numpy as np
 import pytest
+from folds import share
 from lessons import LESSONS
 from scipy.optimize import brentq
 from scipy.spatial.distance import cdist
@@ -52,6 +53,13 @@ EDITIONS = {
     },
 }
 each_exercise = pytest.mark.parametrize("name", EXERCISES)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def each_fold_once():
+    with pytest.MonkeyPatch.context() as patch:
+        share(assign=patch.setattr)
+        yield
 
 
 def remembering(function):
@@ -202,8 +210,10 @@ def test_a_cubic_does_worse_than_any_frugal_model():
     assert error_of("frugal_model", PolynomialRegression(3)) > 0.164
 
 
-def v_error(x, y, c):
-    return np.polyfit(abs(x - c), y, 1, full=True)[1].item()
+@remembering
+def best_corner(x, y, step):
+    grid = np.arange(np.ceil(x.min()) + 1, np.median(x) + 6, step)
+    return min(grid, key=lambda c: np.polyfit(abs(x - c), y, 1, full=True)[1].item())
 
 
 @pytest.mark.parametrize(
@@ -212,8 +222,7 @@ def v_error(x, y, c):
 )
 def test_the_comfort_point_is_right_within_half_a_degree(step, offset, passes):
     def search(x, y):
-        grid = np.arange(np.ceil(x.min()) + 1, np.median(x) + 6, step)
-        return min(grid, key=lambda c: v_error(x, y, c)) + offset
+        return best_corner(x, y, step) + offset
 
     for seed in seeds("comfort_point"):
         assert bool(assess(quick("comfort_point"), search, seed)) == passes, seed

@@ -38,6 +38,7 @@ CHANGES = {  # what the cell holds, and the edit made to it after its output is 
     "transparent": ("plot_errors(errors).lines[1].set_alpha(1)", "(1)", "(0)"),
     "no stroke": ("plot_errors(errors).lines[1].set_linestyle('--')", "--", ""),
     "legend": ("plot_errors(errors).legend(['a', 'b'])", "'a', 'b'", "'b', 'a'"),
+    "cannot be drawn": ("_ = plot_errors(errors).figure.text(0, 0, '$x$')", "x$", "_$"),
     "number": ("print(f'error {0.157} in {time.time() % 99:.1f} ms')", "0.157", "0.158"),
     "timing": ("print(f'error {0.157} in {5.0:8.1f} ms')", "5.0", "1234.5"),
     "nothing": ("plot_fit(PolynomialRegression(5).fit(X, y), X, y)", "", ""),
