@@ -2,7 +2,7 @@
 
 import gc
 
-from shared_kernel import run_all  # noqa: F401
+from shared_kernel import run_all, running_kernel  # noqa: F401
 
 # The others reuse the notebooks' folds. With the long files next, the workers end together.
 FIRST = [".ipynb", "test_released", "test_exercises", "test_grading", "test_source", "test_memory"]

@@ -1,4 +1,4 @@
-"""One kernel for a module's notebooks, since starting one costs more than most of them do."""
+"""One kernel for a worker's notebooks, since starting one costs more than most of them do."""
 
 import pytest
 from jupyter_client import KernelManager
@@ -16,24 +16,31 @@ DRAW_ONCE, NO_DRAWING = (f"__import__('drawing').{how}()" for how in ("once", "n
 KEEP_FOLDS, REUSE_FOLDS = (f"__import__('folds').share(reuse={it})" for it in (False, True))
 
 
-@pytest.fixture(scope="module")
-def run_all(tmp_path_factory):
-    """Run cells with no variables set, stop where Run All would, and return them with outputs."""
+@pytest.fixture(scope="session")
+def running_kernel(tmp_path_factory):
     manager = KernelManager(client_class="jupyter_client.asynchronous.AsyncKernelClient")
     no_history = ["--HistoryManager.hist_file=:memory:"]
     manager.start_kernel(cwd=tmp_path_factory.mktemp("kernel"), extra_arguments=no_history)
+    yield manager
+    manager.shutdown_kernel(now=True)
+
+
+@pytest.fixture(scope="module")
+def run_all(running_kernel):
+    """Run cells with no variables set, stop where Run All would, and return them with outputs."""
 
     def run_all(cells):
         notebook = new_notebook(cells=[new_code_cell(FRESH), *cells])
-        client = NotebookClient(notebook, manager, store_widget_state=False, coalesce_streams=True)
+        client = NotebookClient(
+            notebook, running_kernel, store_widget_state=False, coalesce_streams=True
+        )
         try:
             return client.execute().cells[1:]
         finally:
             client.kc.stop_channels()
 
     run_all([new_code_cell(DRAW_ONCE), new_code_cell(REUSE_FOLDS)])
-    yield run_all
-    manager.shutdown_kernel(now=True)
+    return run_all
 
 
 def printed(*cells):

@@ -8,13 +8,14 @@ import os
 import pickle
 import warnings
 from contextlib import suppress
-from functools import wraps
+from functools import cache, wraps
 from hashlib import sha256
 from io import BytesIO
 from pathlib import Path
 
 import numpy as np
 from sklearn import get_config
+from sklearn.base import BaseEstimator
 from sklearn.model_selection import _search, _validation
 from sklearn.svm import SVC
 
@@ -23,6 +24,7 @@ FITS = [
     (_validation, _validation._fit_and_score),
     (_validation, _validation._fit_and_predict),
 ]
+PARAMETERS = classmethod(cache(BaseEstimator._get_param_names.__func__))  # every fold asks often
 PROGRESS = {"split_progress", "candidate_progress", "caller", "callback_ctx"}
 LIBRARIES = {"builtins", "copyreg", "datetime", "numpy", "pandas", "pdlib", "pyarrow", "sklearn"}
 
@@ -83,3 +85,4 @@ def share(reuse=True, assign=setattr):
     """Keep this process's folds from now on, and if `reuse`, look each one up first."""
     for module, fit in FITS:
         assign(module, fit.__name__, _shared(fit, reuse))
+    assign(BaseEstimator, "_get_param_names", PARAMETERS)

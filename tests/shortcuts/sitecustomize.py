@@ -1,8 +1,3 @@
-"""Python runs this at the start of every process that the tests start."""
+"""Python imports this module when it starts, in every process that the tests start."""
 
-import gc
-import sys
-
-# jsonschema does without this package, whose import takes a second. No notebook's schema needs it.
-sys.modules["rfc3987_syntax"] = None
-gc.set_threshold(50_000)
+import startup  # noqa: F401
