@@ -13,7 +13,7 @@ from pdlib._paths import NOTEBOOKS
 from tools.lessons.build import words_of
 from tools.lessons.source import FOLDED, passages, sections
 
-PART = re.compile(r"## Part \d\. (See it|Work it out|Use it): ")
+PART = re.compile(r"## Part \d+\. (See it|Work it out|Use it): ")
 TERM = re.compile(r"(?!Try|Notice)[A-Za-z-]+( [A-Za-z-]+){0,3}")
 
 
@@ -209,9 +209,9 @@ def test_every_slide_has_a_heading_a_point_and_few_words(name):
 
 
 @each_lesson
-def test_the_test_year_stays_closed_until_the_finalists_are_fixed(name):
+def test_the_test_year_stays_closed_until_our_forecast_is_fixed(name):
     code = "\n".join(cell.source for cell in code_of(name))
     if name < "07":
-        closed = code.partition("finalists = {")[0]
+        closed = code.partition("ours = Poly")[0]
         assert not re.search(r'load_\w+_demand\(\)(?!\.loc\[:"2013"\])', closed)
-    assert ("finalists = {" in code) == name.startswith("06")
+    assert ("ours = Poly" in code) == name.startswith("06")

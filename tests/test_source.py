@@ -20,7 +20,7 @@ from tools.lessons.source import QUOTE, SOURCE, passages, read, sections
 
 MADE_UP = {"pencil", "task", "problem", "poll", "recall"}  # their numbers are not results
 NUMBER = r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?(?:e[+-]?\d+)?"
-NAMED = r"(?i)(lessons?|parts?( \d,)*( \d and)?|chapter|lessons \d to|fold) $"
+NAMED = r"(?i)(lessons?|parts?( \d,)*( \d and)?|chapter|(lessons|parts) \d to|fold) $"
 BEFORE_A_SETTING = r"(?i)(degree|degrees|seed|[λσγ]|lambda|sigma|gamma)\$?( =| \\approx)? $"
 
 
@@ -30,7 +30,7 @@ def source_of(name):
 
 def typed_numbers(prose, code):
     """Return the numbers in `prose` that are typed in, though they are not settings of `code`."""
-    prose = re.sub(r"(?m)^(#+ )?\d\. |\[\d\. |`.*?`|\]\(.*?\)", "", QUOTE.sub("", prose))
+    prose = re.sub(r"(?m)^(#+ )?\d+\. |\[\d\. |`.*?`|\]\(.*?\)", "", QUOTE.sub("", prose))
     settings, found = set(re.findall(NUMBER, code)), []
     formulas = [match.span() for match in re.finditer(r"(?s)\$\$.*?\$\$|\$.*?\$", prose)]
     for match in re.finditer(NUMBER, prose):

@@ -1,6 +1,5 @@
 """The scoreboard: each lesson's forecasts, scored again for the lessons after it."""
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from sklearn.base import clone
@@ -14,7 +13,7 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from pdlib import _checks
 from pdlib.datasets import load_peak_demand, seven_inputs
 from pdlib.models import PolynomialRegression, RBFRegression
-from pdlib.plots.scores import plot_scores
+from pdlib.plots.scores import plot_rmses
 
 SEVEN = slice(None)
 KERNEL = TransformedTargetRegressor(
@@ -52,10 +51,6 @@ def _residuals(lesson: int) -> pd.DataFrame:
     return found
 
 
-def _rmse(residuals: pd.DataFrame) -> pd.Series:
-    return (residuals**2).mean() ** 0.5
-
-
 def earlier_scores(lesson: int) -> pd.Series:
     """Return the validation RMSE, in MW, of each forecast from the lessons before `lesson`.
 
@@ -66,20 +61,11 @@ def earlier_scores(lesson: int) -> pd.Series:
     >>> round(earlier_scores(lesson=4)["line, temperature"])
     860
     """
-    return _rmse(_residuals(_checks.whole(lesson, "lesson") - 1))
+    return (_residuals(_checks.whole(lesson, "lesson") - 1) ** 2).mean() ** 0.5
 
 
 def draw_scoreboard(lesson: int) -> Axes:
-    """Draw the validation RMSE of each forecast up to `lesson`, with its 95% interval.
-
-    The interval holds the middle 95% of the RMSEs of 2,000 years that are made by drawing the
-    validation weeks at random, with repeats. Lesson 6 does this by hand.
-    """
+    """Draw the validation RMSE of each forecast up to `lesson`, with its 95% interval."""
     residuals = _residuals(_checks.whole(lesson, "lesson", 3))
-    weeks = (residuals**2).groupby(np.arange(len(residuals)) // 7)
-    sums, days = weeks.sum().to_numpy(), weeks.size().to_numpy()
-    drawn = np.random.default_rng(0).integers(len(days), size=(2000, len(days)))
-    years = np.sqrt(sums[drawn].sum(axis=1) / days[drawn].sum(axis=1, keepdims=True))
-    intervals = pd.DataFrame(np.percentile(years, [2.5, 97.5], axis=0).T, residuals.columns)
     new = [name for added, name, *_ in ENTRIES if 3 < added == lesson]
-    return plot_scores(_rmse(residuals), "validation RMSE (MW)", new=new, intervals=intervals)
+    return plot_rmses(residuals, "validation RMSE (MW)", new=new)

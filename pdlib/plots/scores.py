@@ -108,3 +108,17 @@ def plot_scores(
     room = 0.2 * ((high - low) or 1)  # for the numbers
     ax.set(xlim=(low - room * (low < 0), high + room), ylim=(rows - 0.5, -0.5), xlabel=plain(label))
     return legend_below(ax)
+
+
+def plot_rmses(residuals: pd.DataFrame, label: str, **emphasis: Any) -> Axes:
+    """Draw the RMSE of each column of daily `residuals`, with its 95% interval.
+
+    The interval holds the middle 95% of the RMSEs of 2,000 years that are made by drawing the
+    weeks at random, with repeats. Lesson 6 does this by hand.
+    """
+    weeks = (residuals**2).groupby(np.arange(len(residuals)) // 7)
+    sums, days = weeks.sum().to_numpy(), weeks.size().to_numpy()
+    drawn = np.random.default_rng(0).integers(len(days), size=(2000, len(days)))
+    years = np.sqrt(sums[drawn].sum(axis=1) / days[drawn].sum(axis=1, keepdims=True))
+    intervals = pd.DataFrame(np.percentile(years, [2.5, 97.5], axis=0).T, residuals.columns)
+    return plot_scores((residuals**2).mean() ** 0.5, label, intervals=intervals, **emphasis)

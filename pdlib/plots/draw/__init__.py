@@ -7,7 +7,7 @@ Most are drawn for one passage and its data. For figures of your own, use matplo
 from pdlib.plots.curves import plot_curves as curves
 from pdlib.plots.diagrams import plot_bump as bump
 from pdlib.plots.diagrams import plot_hinge as hinge
-from pdlib.plots.draw.bumps import digits, placements, round_bump, sum_of_bumps
+from pdlib.plots.draw.bumps import digits, placements, round_bump, sum_of_bumps, sum_of_parabolas
 from pdlib.plots.draw.classifiers import (
     boundaries,
     confusion,
@@ -29,7 +29,7 @@ from pdlib.plots.draw.features import (
     weighted_sum,
     year_circle,
 )
-from pdlib.plots.draw.forecast import beliefs, pretend_years, whole_year
+from pdlib.plots.draw.forecast import beliefs, final_scores, pretend_years, whole_year
 from pdlib.plots.draw.lines import bowl, descents, map_of_lines, rival_lines, two_bowls
 from pdlib.plots.draw.penalties import (
     cancelling,
@@ -72,6 +72,7 @@ __all__ = [
     "descents",
     "differences",
     "digits",
+    "final_scores",
     "fit",
     "fits",
     "folds",
@@ -108,6 +109,7 @@ __all__ = [
     "straightened",
     "streets",
     "sum_of_bumps",
+    "sum_of_parabolas",
     "surface",
     "three_shapes",
     "two_bowls",

@@ -1,6 +1,6 @@
 """Lesson 6: the forecast in its test year."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from pdlib._checks import Vector
 from pdlib.plots.display import Panels
 from pdlib.plots.legend import legend_below
-from pdlib.plots.scores import plot_scores
+from pdlib.plots.scores import plot_rmses
 from pdlib.plots.style import DATA, GREEN, INK, date_ticks, name_axes, panels
 
 
@@ -32,20 +32,20 @@ def whole_year(real: pd.Series, forecast: Vector) -> list[Axes]:
     return axes
 
 
-def pretend_years(
-    years: Mapping[str, Vector], scores: Mapping[str, float], ours: str
-) -> list[Axes]:
-    """Draw our RMSE in each of the pretend `years`, and every score with its middle 95%."""
-    left, right = axes = Panels(panels(2, share=False, height=4.4))
-    ends = pd.DataFrame(years).quantile([0.025, 0.975]).T
-    counts, *_ = left.hist(years[ours], 30, color=GREEN)
-    left.hlines(1.08 * np.max(counts), *ends.loc[ours], color=INK, lw=2)
-    left.set(title="our forecast", xlabel="RMSE of a pretend year (MW)", ylabel="pretend years")
-    key = "chosen before the test"
-    plot_scores(
-        pd.Series(scores), "RMSE in 2014 (MW)", new=[ours], key=key, intervals=ends, ax=right
-    )
-    return axes
+def pretend_years(rmses: Sequence[float]) -> Axes:
+    """Draw the RMSEs of some pretend years, and their middle 95%."""
+    (ax,) = panels(1, height=4)
+    counts, *_ = ax.hist(rmses, 30, color=GREEN)
+    ends = np.quantile(rmses, [0.025, 0.975])
+    ax.hlines(1.08 * np.max(counts), *ends, color=INK, lw=2, label="the middle 95%")
+    name_axes(ax, "RMSE of a pretend year (MW)", "number of pretend years")
+    return legend_below(ax)
+
+
+def final_scores(real: pd.Series, forecasts: Mapping[str, Vector | float], ours: str) -> Axes:
+    """Draw the RMSE of each forecast of the test year, with its interval."""
+    residuals = pd.DataFrame({name: 1000 * (real - each) for name, each in forecasts.items()})
+    return plot_rmses(residuals, "RMSE in 2014 (MW)", new=[ours], key="chosen before the test")
 
 
 def beliefs(model: Any, X: pd.DataFrame, units: Mapping[str, str]) -> list[Axes]:

@@ -17,8 +17,6 @@ from pdlib.plots.fits import Held
 from pdlib.plots.legend import add_key, legend_below
 from pdlib.plots.style import DATA, GREEN, INK, PINK, SERIES, name_axes, panels
 
-TENS = [-100, -10, -1, 0, 1, 10, 100]
-
 
 def power_names(degree: int) -> list[str]:
     raised = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -33,11 +31,11 @@ def _written(value: float, digits: int) -> str:
 def coefficients(
     models: Mapping[str, Any], X: ArrayLike, y: ArrayLike, new: Held | None = None
 ) -> list[Axes]:
-    """Draw each fitted pipeline, with its coefficients under it, on one scale of powers of ten."""
+    """Draw each fitted pipeline, with its coefficients under it, on one scale."""
     axes = Panels(panels(len(models), 2, share=False, height=5.4))
     grid: Any = axes[0].get_gridspec()
     grid.set_height_ratios([1, 1])
-    reach = 7 * max(abs(model[-1].coef_).max() for model in models.values())
+    reach = 1.35 * max(abs(model[-1].coef_).max() for model in models.values())
     most = max(len(model[-1].coef_) for model in models.values())
     for above, below, (name, model) in zip(axes, axes[len(models) :], models.items(), strict=False):
         titled_fit(above, name, model, X, y, new)
@@ -48,8 +46,6 @@ def coefficients(
             bars, [_written(each, int(abs(each) < 10)).lstrip("+") for each in theta], size=9.5
         )
         below.axhline(0, color=INK, lw=0.8)
-        below.set_yscale("symlog", linthresh=1)
-        below.set_yticks(TENS, [signed(each, 0).lstrip("+") for each in TENS])
         below.set(xlim=(-0.6, most - 0.4), ylim=(-reach, reach), ylabel="coefficient")
     legend_below(axes[0])
     return axes
