@@ -11,6 +11,7 @@ from sklearn.preprocessing import minmax_scale, scale
 from sklearn.svm import SVC
 
 from pdlib import RBFFeatures, fit_svm, load_tumors, polynomial_features
+from pdlib._numerics import hinge
 
 
 @cache
@@ -60,6 +61,13 @@ def test_objective_is_as_low_as_svc(name, C):
 def test_many_features_with_a_strong_penalty():
     rng = np.random.default_rng(0)
     assert_as_good_as_svc(rng.normal(size=(300, 300)), rng.choice([-1, 1], 300), C=1e-4)
+
+
+def test_separable_data_with_a_small_penalty_takes_few_steps(monkeypatch):
+    rng, steps, newton = np.random.default_rng(0), [], hinge._newton
+    monkeypatch.setattr(hinge, "_newton", lambda *a: steps.append(1) or newton(*a))
+    assert_as_good_as_svc(rng.normal(size=(150, 150)), rng.choice([-1, 1], 150), C=5000)
+    assert 0 < len(steps) < 40
 
 
 @pytest.mark.parametrize("penalty", [0, 1e-300, 1e-30])

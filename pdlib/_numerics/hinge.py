@@ -47,13 +47,12 @@ def _by_rounding(signed: Matrix, y: Vector, penalty: float) -> tuple[Vector, flo
         pull, loss = curvature * w, np.maximum(shortfall, 0).sum()
         downhill = alpha @ examples - pull
         # Together these bound how far the objective is above its minimum.
-        from_rounding, from_descent = (
-            loss - alpha @ shortfall,
-            downhill @ downhill / (2 * stiffness),
-        )
+        from_rounding = loss - alpha @ shortfall
+        from_descent = downhill @ downhill / (2 * stiffness)
         if from_rounding + from_descent <= TOLERANCE * (loss + pull @ w / 2):
             return w[:k], float(unit * w[k])
-        if from_descent < 5 * from_rounding:
+        # On separable data every α is tiny, and so must the descent be before sharpening helps.
+        if from_descent < 10 * (alpha.max() * loss - alpha @ shortfall):
             sharpness *= 2
             ramp = alpha + sharpness * shortfall
             alpha = ramp.clip(0.0, 1.0)
