@@ -115,11 +115,6 @@ def penalty(value: Any) -> float:
     return float(value)
 
 
-def is_zero(value: Any) -> bool:
-    """Return whether `value` is the number 0."""
-    return _is_number(value) and value == 0
-
-
 def penalties(values: Any) -> Vector:
     """Return one or more values of λ."""
     if np.size(values) == 0:

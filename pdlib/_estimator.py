@@ -18,10 +18,9 @@ from pdlib.features import Scaling
 class Estimator(BaseEstimator):
     """An estimator that scales its inputs to [-1, 1]."""
 
-    _learned_last: str  # the attribute that only a finished `fit` leaves
-
     def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, self._learned_last)
+        learned_last = {"centers_"} if hasattr(self, "transform") else {"theta_", "alpha_"}
+        return not learned_last.isdisjoint(vars(self))  # a fit that fails leaves only the others
 
     def _learn_scaling(self, X: ArrayLike) -> Matrix:
         """Forget any earlier fit, learn `scaling_` from `X`, and return `X` scaled."""
@@ -43,24 +42,15 @@ class Estimator(BaseEstimator):
                 "X needs a column for each input, but it is 1-D. Reshape your data: "
                 'table[["temperature"]] or x.reshape(-1, 1).'
             )
-        names = list(getattr(self, "feature_names_in_", ()))
+        names = getattr(self, "feature_names_in_", ())
         if len(names) == 1 and not hasattr(X, "columns") and np.shape(X)[1:] == (1,):
-            names = []  # one input cannot be out of order, so it needs no name
+            X = pd.DataFrame(X, columns=names)  # one input cannot be out of order
 
-        # On an ordinary table, scikit-learn's checks would take as long as the fit.
-        columns = X.columns.tolist() if isinstance(X, pd.DataFrame) else []
+        # On an ordinary table, scikit-learn's check of the values would take as long as the fit.
         plain = type(X) is np.ndarray and X.ndim == 2 and X.dtype.kind in "biuf"
-        named = set(map(type, columns)) == {str} and len(set(columns)) == len(columns)
-        if (plain or named) and X.size:
-            if reset:
-                self.n_features_in_ = X.shape[1]
-                if named:
-                    self.feature_names_in_ = np.array(columns, dtype=object)
-            if reset or (columns == names and X.shape[1] == self.n_features_in_):
-                return np.asfortranarray(_checks.matrix(X.to_numpy() if named else X))
-        if not reset and not names and hasattr(self, "feature_names_in_"):
-            X = pd.DataFrame(X, columns=self.feature_names_in_)
-        return _checks.matrix(validate_data(self, X, reset=reset, ensure_all_finite=False))
+        skip = (plain or isinstance(X, pd.DataFrame)) and X.size > 0
+        X = validate_data(self, X, reset=reset, skip_check_array=skip, ensure_all_finite=False)
+        return np.asfortranarray(_checks.matrix(X.to_numpy() if hasattr(X, "columns") else X))
 
 
 class Regressor(RegressorMixin, Estimator):

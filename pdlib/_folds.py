@@ -34,9 +34,6 @@ def make_folds(
         cv = _checks.whole(cv, "cv", least=2)
         if groups is not None:
             raise ValueError(f"cv={cv} would ignore the groups. Use cv=GroupKFold({cv}).")
-    count = cv if isinstance(cv, int) else getattr(cv, "n_splits", 0)
-    if count > len(y) and not hasattr(cv, "test_size"):  # a ShuffleSplit may repeat rows
-        raise ValueError(f"{count} folds need {count} rows, but there are {len(y)}. Lower cv.")
     rows, splitter = np.arange(len(y)), model_selection.check_cv(cv, y, classifier=classifier)
     if hasattr(splitter, "get_n_splits"):
         count = splitter.get_n_splits(X, y, groups)

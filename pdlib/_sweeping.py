@@ -12,9 +12,9 @@ from sklearn.utils.parallel import Parallel
 from tqdm import tqdm
 
 from pdlib import _checks
-from pdlib._checks import Matrix, Vector
+from pdlib._checks import Matrix
 from pdlib._folds import Rows
-from pdlib._numerics.solvers import Many
+from pdlib._numerics.solvers import Many, listed
 from pdlib._units import unit_of
 from pdlib.models import KernelRidge, PolynomialRegression, RBFRegression
 
@@ -62,31 +62,16 @@ def _batches(model: Any, parameter: str, values: list[Any], X: Any) -> list[tupl
         batches = [alone[i] for i in np.flatnonzero(penalties == 0)]
         return [*batches, (together, Many(penalties[together]))] if together else batches
     sizes = [_checks.whole(value, parameter, int(parameter == "centers")) for value in values]
-    if type(model) is PolynomialRegression and _checks.is_zero(model.penalty) and X.shape[1] == 1:
+    if type(model) is PolynomialRegression and X.shape[1] == 1 and not listed(model.penalty).any():
         return [(list(range(len(values))), Many(np.array(sizes)))]
     return sorted(alone, key=lambda batch: -batch[1])  # if the largest is too large, say so at once
 
 
 def candidates(model: Any, parameter: str, values: list[Any], X: Any) -> tuple[list[Any], Rows]:
     """Return copies of `model` that cover `values`, and where each value's result will be."""
-    copies, positions = [], []
-    for served, setting in _batches(model, parameter, values, X):
-        copies.append(clone(model).set_params(**{parameter: clone(setting, safe=False)}))
-        positions += served
-    if parameter.rpartition("__")[2] == "kernel":
-        _share_out_settings(copies, parameter, values)
-    return copies, np.argsort(positions)
-
-
-def _share_out_settings(copies: list[Any], parameter: str, kernels: list[Any]) -> None:
-    """In a sweep over both kernels, give the bandwidth to one and the degree to the other."""
-    if "rbf" not in kernels or "polynomial" not in kernels:
-        return
-    for copy in copies:
-        owner = copy.get_params().get(parameter.rpartition("__")[0], copy)
-        if isinstance(owner, KernelRidge):
-            unused = "degree" if owner.kernel == "rbf" else "bandwidth"
-            setattr(owner, unused, getattr(KernelRidge(), unused))
+    served, settings = zip(*_batches(model, parameter, values, X), strict=True)
+    copies = [clone(model).set_params(**{parameter: clone(it, safe=False)}) for it in settings]
+    return copies, np.argsort(np.concatenate(served))
 
 
 def run(jobs: list[Any], n_jobs: int | None) -> list[Matrix]:
@@ -99,27 +84,12 @@ def run(jobs: list[Any], n_jobs: int | None) -> list[Matrix]:
 
 def losses(fitted: Any, X: Any, y: Any) -> Matrix:
     """Return each row's squared error or mistake, with a column for each value that was fitted."""
-    predictions = np.asarray(fitted.predict(X))
-    if type(fitted) not in OURS:
-        predictions = predictions.reshape(y.shape)
-        each = predictions != y if is_classifier(fitted) else (predictions - y) ** 2
-        return each.reshape(len(y), -1).mean(axis=1, keepdims=True)
-    squares = predictions.reshape(len(y), -1)
+    predictions, y = np.reshape(fitted.predict(X), (len(y), -1)), y.reshape(len(y), -1)
     with np.errstate(over="ignore"):
-        squares -= y[:, None]
-        squares *= squares
-    squares[np.isnan(squares)] = np.inf  # ∞ - ∞, from an overflow
-    return squares
-
-
-def standard_error(errors: Matrix) -> Vector:
-    """Return each row's standard deviation over √folds, or NaN for a single fold."""
-    if (folds := errors.shape[1]) == 1:
-        return np.full(len(errors), np.nan)
-    with np.errstate(invalid="ignore", over="ignore"):
-        # hypot sums squares without overflow.
-        spread = np.hypot.reduce(errors - errors.mean(axis=1)[:, None], axis=1, initial=0)
-        return spread / np.sqrt(folds * (folds - 1))
+        each = predictions != y if is_classifier(fitted) else (predictions - y) ** 2
+    if type(fitted) not in OURS:
+        return each.mean(axis=1, keepdims=True)
+    return np.where(np.isnan(each), np.inf, each)  # ∞ - ∞, from an overflow
 
 
 def labels(values: list[Any], parameter: str) -> pd.Index:

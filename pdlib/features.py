@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.spatial.distance import cdist
 
 from pdlib import _checks
 from pdlib._checks import Matrix, Vector
@@ -59,7 +60,7 @@ def polynomial_features(X: ArrayLike, degree: int) -> Matrix:
 
 
 def squared_distances(X: ArrayLike, Z: ArrayLike) -> Matrix:
-    """Return ‖x - z‖² = ‖x‖² + ‖z‖² - 2xᵀz for every row x of `X` and row z of `Z`.
+    """Return ‖x - z‖² for every row x of `X` and row z of `Z`.
 
     Examples
     --------
@@ -68,12 +69,8 @@ def squared_distances(X: ArrayLike, Z: ArrayLike) -> Matrix:
     """
     X, Z = _checks.matrices(X, Z)
     _checks.table(len(X), len(Z))
-    A, B = distances.centered(X, Z)  # the same distances, from smaller terms
-    squares = -2 * A @ B.T
-    squares += (A**2).sum(axis=1)[:, None]
-    squares += (B**2).sum(axis=1)
-    # For a close pair the three terms cancel, and leave only rounding error.
-    return distances.redo_close_pairs(squares, X, Z, norms=(A**2).sum(axis=1))
+    # ‖x‖² + ‖z‖² - 2xᵀz is the same, but for a close pair it leaves only rounding error.
+    return cdist(X, Z, "sqeuclidean")
 
 
 def rbf_features(X: ArrayLike, centers: ArrayLike, bandwidth: float) -> Matrix:
@@ -90,7 +87,7 @@ def rbf_features(X: ArrayLike, centers: ArrayLike, bandwidth: float) -> Matrix:
     def bump(squared_distance: Matrix) -> Matrix:
         return np.exp(squared_distance * (-0.5 / bandwidth**2))
 
-    return distances.for_each_pair(bump, X, centers, constant_first=True)
+    return distances.for_each_pair(bump, X, centers, bandwidth, constant_first=True)
 
 
 def median_bandwidth(X: ArrayLike) -> float:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -46,52 +45,33 @@ def rbf_kernel(X: ArrayLike, Z: ArrayLike, bandwidth: float) -> Matrix:
     def bump(squared_distance: Matrix) -> Matrix:
         return np.exp(squared_distance * (-0.5 / bandwidth**2))
 
-    return distances.for_each_pair(bump, X, Z)
+    return distances.for_each_pair(bump, X, Z, bandwidth, constant_first=False)
 
 
 @dataclass(frozen=True)
-class PolynomialKernel:
-    """`polynomial_kernel` of one degree."""
+class Kernel:
+    """`rbf_kernel` of one bandwidth or, if there is none, `polynomial_kernel` of one degree."""
 
-    degree: int
+    bandwidth: float | None = None
+    degree: int = 0
 
     def __call__(self, X: Matrix, Z: Matrix) -> Matrix:
-        return polynomial_kernel(X, Z, self.degree)
+        if self.bandwidth is None:
+            return polynomial_kernel(X, Z, self.degree)
+        return rbf_kernel(X, Z, self.bandwidth)
 
     def diagonal(self, X: Matrix) -> Vector:
-        """Return K(x, x) for each row."""
+        """Return K(x, x) for each row. For the RBF kernel, whose `degree` is 0, that is 1."""
         return ((X**2).sum(axis=1) + 1) ** self.degree
-
-    def count_features(self, inputs: int) -> float:
-        """Return how many features the kernel stands for."""
-        return math.comb(inputs + self.degree, self.degree)
 
     def features(self, X: Matrix) -> Matrix:
         """Return the monomials, weighted so that their dot product is (xᵀz + 1)ᵈ.
 
         Examples
         --------
-        >>> PolynomialKernel(degree=2).features(np.array([[1.0, 1.0]])) ** 2
+        >>> Kernel(degree=2).features(np.array([[1.0, 1.0]])) ** 2
         array([[1., 2., 2., 1., 2., 1.]])
         """
         Phi = polynomial_features(X, self.degree)
         Phi *= np.sqrt(monomials.multinomials(X.shape[1], self.degree))
         return Phi
-
-
-@dataclass(frozen=True)
-class RBFKernel:
-    """`rbf_kernel` of one bandwidth."""
-
-    bandwidth: float
-
-    def __call__(self, X: Matrix, Z: Matrix) -> Matrix:
-        return rbf_kernel(X, Z, self.bandwidth)
-
-    def diagonal(self, X: Matrix) -> Vector:
-        """Return K(x, x) for each row."""
-        return np.ones(len(X))
-
-    def count_features(self, inputs: int) -> float:
-        """Return how many features the kernel stands for."""
-        return math.inf

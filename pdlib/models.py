@@ -18,9 +18,9 @@ from pdlib._numerics import monomials
 from pdlib._numerics.centers import place_centers, spacing
 from pdlib._numerics.kernel_ridge import solve_kernel_ridge
 from pdlib._numerics.orthogonal import solve_least_squares
-from pdlib._numerics.solvers import solve_ridge, weighted_sum
+from pdlib._numerics.solvers import listed, solve_ridge, weighted_sum
 from pdlib.features import median_bandwidth, polynomial_features, rbf_features
-from pdlib.kernels import PolynomialKernel, RBFKernel
+from pdlib.kernels import Kernel
 
 
 class PolynomialRegression(Regressor):
@@ -47,8 +47,6 @@ class PolynomialRegression(Regressor):
     (array([1., 2., 3.]), array([17.]))
     """
 
-    _learned_last = "theta_"
-
     def __init__(self, degree: int = 2, penalty: float = 0, free_intercept: bool = True) -> None:
         self.degree = degree
         self.penalty = penalty
@@ -58,7 +56,7 @@ class PolynomialRegression(Regressor):
         """Learn θ = (ΦᵀΦ + λI)⁻¹Φᵀy, where Φ holds the monomials of the scaled inputs."""
         scaled, y = self._examples(X, y)
         features = partial(polynomial_features, degree=self.degree)
-        if _checks.is_zero(self.penalty):
+        if not listed(self.penalty).any():  # λ = 0
             self.theta_, self._orthogonal = solve_least_squares(
                 features, self.degree, scaled, y, self.free_intercept
             )
@@ -148,8 +146,6 @@ class RBFRegression(Regressor):
     0.5
     """
 
-    _learned_last = "theta_"
-
     def __init__(
         self,
         centers: int = 20,
@@ -199,8 +195,6 @@ class RBFFeatures(TransformerMixin, Estimator):
     >>> RBFFeatures(centers=3, bandwidth="spacing").fit([[10], [30]]).transform([[20]]).round(3)
     array([[1.   , 0.607, 1.   , 0.607]])
     """
-
-    _learned_last = "bandwidth_"
 
     def __init__(
         self,
@@ -265,8 +259,6 @@ class KernelRidge(Regressor):
     array([1., 2.])
     """
 
-    _learned_last = "alpha_"
-
     def __init__(
         self,
         kernel: str = "rbf",
@@ -299,7 +291,7 @@ class KernelRidge(Regressor):
         similarities = partial(self._kernel, Z=self._rows)
         return weighted_sum(similarities, scaled, self.alpha_) + self.intercept_
 
-    def _choose_kernel(self, scaled: Matrix) -> PolynomialKernel | RBFKernel:
+    def _choose_kernel(self, scaled: Matrix) -> Kernel:
         degree = _checks.whole(self.degree, "degree")
         if _checks.choice(self.kernel, "kernel", ["rbf", "polynomial"]) == "polynomial":
             if not (isinstance(self.bandwidth, str) and self.bandwidth == "median"):
@@ -307,10 +299,10 @@ class KernelRidge(Regressor):
                     "The polynomial kernel has no bandwidth. Name its degree instead: "
                     'KernelRidge("polynomial", degree=10).'
                 )
-            return PolynomialKernel(degree)
+            return Kernel(degree=degree)
         if degree != 3:
             raise ValueError(
                 'The RBF kernel has no degree. Set its bandwidth, or use kernel="polynomial".'
             )
         self.bandwidth_ = _choose_bandwidth(self.bandwidth, scaled)
-        return RBFKernel(self.bandwidth_)
+        return Kernel(self.bandwidth_)

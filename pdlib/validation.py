@@ -78,12 +78,14 @@ def sweep(
             jobs.append(delayed(_errors)(candidate, inputs, targets, train, held))
     errors = np.vstack(_sweeping.run(jobs, n_jobs)).reshape(len(folds), len(values), 2)
     training, validation = errors[:, order].T
+    with np.errstate(over="ignore", invalid="ignore"):
+        standard_errors = pd.DataFrame(validation).sem(axis=1).to_numpy()
 
     table = pd.DataFrame(
         {
             "train": training.mean(axis=1),
             "validation": validation.mean(axis=1),
-            "validation_se": _sweeping.standard_error(validation),
+            "validation_se": standard_errors,
         },
         index=_sweeping.labels(values, parameter),
     )

@@ -177,8 +177,8 @@ def test_labels_other_than_plus_and_minus_one(labels):
 @pytest.mark.parametrize(
     ("cv", "words"),
     [
-        (11, "11 folds need 11 rows, but there are 10"),
-        (KFold(11), "11 folds need 11 rows"),
+        (11, "n_splits=11.*n_samples=10"),
+        (KFold(11), "n_splits=11.*n_samples=10"),
         (1, "cv must be a whole number, 2 or more"),
         (2.5, "cv must be a whole number"),
         ([], "at least one split"),

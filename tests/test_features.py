@@ -13,7 +13,7 @@ import pdlib
 from pdlib._numerics.centers import place_centers, spacing
 from pdlib._numerics.rows import distinct_rows
 from pdlib.features import Scaling
-from pdlib.kernels import PolynomialKernel
+from pdlib.kernels import Kernel
 
 
 def normal(*shape):
@@ -49,6 +49,15 @@ def test_distances_are_accurate_even_between_close_rows(rows, inputs, offset):
     assert_allclose(pdlib.squared_distances(X, Z), expected, rtol=1e-9, atol=0)
 
 
+@pytest.mark.parametrize("bandwidth", [1e-6, 1e-3, 0.06, 1])
+@pytest.mark.parametrize("offset", [0, 1e9])
+def test_bumps_are_accurate_at_any_width(bandwidth, offset):
+    X = normal(400, 6) + offset
+    Z = np.vstack([X[::2], X[::2] + bandwidth])
+    expected = np.exp(-((X[:, None] - Z) ** 2).sum(axis=2) / (2 * bandwidth**2))
+    assert_allclose(pdlib.rbf_kernel(X, Z, bandwidth), expected, rtol=1e-11, atol=1e-300)
+
+
 def test_distances_beyond_a_float_are_infinite():
     X = np.vstack([normal(40, 2), [1e200, 1e200]])
     assert_array_equal(pdlib.rbf_kernel(X, X, 1)[-1], np.arange(41) == 40)
@@ -81,7 +90,7 @@ def test_extreme_bandwidths_give_their_limits():
 @pytest.mark.parametrize(("inputs", "degree"), [(1, 0), (1, 9), (3, 4)])
 def test_weighted_monomials_reproduce_the_polynomial_kernel(inputs, degree):
     X = abs(normal(9, inputs))
-    Phi = PolynomialKernel(degree).features(X)
+    Phi = Kernel(degree=degree).features(X)
     assert_allclose(Phi @ Phi.T, (X @ X.T + 1) ** degree, rtol=1e-12)
 
 

@@ -10,9 +10,7 @@ from sklearn.utils import check_random_state
 
 from pdlib import _checks
 from pdlib._checks import Matrix, Vector
-from pdlib._numerics.distances import centered
 from pdlib._numerics.rows import distinct_rows
-from pdlib._numerics.threads import threads_by_size
 
 PLACEMENTS = ("auto", "grid", "sample", "k-means++", "k-means")
 CROWDED = 0.2  # a median distance below this is under a tenth of the scaled range
@@ -33,14 +31,13 @@ def _grid(scaled: Matrix, count: int) -> Matrix:
     return centers
 
 
-@threads_by_size
 def _spread_out(rows: Matrix, repeats: Vector, count: int, seed: Any, reach: float) -> Matrix:
     """Draw rows by k-means++: each in proportion to its squared distance from those drawn.
 
     No distance counts for more than `reach`, which scikit-learn's `kmeans_plusplus` cannot do.
     """
     random, (m, n) = check_random_state(seed), rows.shape
-    moved = centered(rows, rows)[0]
+    moved = rows - rows.mean(axis=0)
     norms = (1 + 1e-15 * n) * (moved**2).sum(axis=1)  # so that rounding leaves no chance negative
     # One product gives repeats × (‖x‖² + ‖z‖² - 2xᵀz) for every row x.
     own = np.column_stack([moved, norms, np.ones(m)])
@@ -48,20 +45,13 @@ def _spread_out(rows: Matrix, repeats: Vector, count: int, seed: Any, reach: flo
     chances, nearest, drawn = repeats, repeats * reach**2, []
     starts = np.arange(0, m, 128)  # a running sum is slow, so a draw finds its block first
     for draw in random.uniform(size=count):
-        block, draw = _locate(np.add.reduceat(chances, starts), draw)
-        drawn.append(128 * block + _locate(chances[128 * block :][:128], draw)[0])
+        ends = np.add.accumulate(np.add.reduceat(chances, starts))
+        block = ends.searchsorted(point := draw * ends[-1])
+        inside = np.add.accumulate(chances[128 * block :][:128])
+        drawn.append(128 * block + inside.searchsorted(point - ends[block] + inside[-1]))
         chances = np.minimum(nearest, own[drawn[-1]].dot(others), out=nearest)
         chances[drawn[-1]] = 0
     return rows[drawn]
-
-
-def _locate(lengths: Vector, share: float) -> tuple[int, float]:
-    """Lay `lengths` end to end. Return the one at `share` of the way, and how far along it."""
-    ends = np.add.accumulate(lengths)
-    point = share * ends.item(-1)
-    found = int(ends.searchsorted(point))
-    start = ends.item(found - 1) if found else 0
-    return found, (point - start) / (ends.item(found) - start)
 
 
 def place_centers(

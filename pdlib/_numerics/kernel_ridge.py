@@ -1,5 +1,6 @@
 """Kernel ridge regression: as ridge on a few features where K has low rank, or else from K."""
 
+import math
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -10,9 +11,11 @@ from scipy import linalg
 from pdlib import _checks
 from pdlib._checks import Matrix, Vector
 from pdlib._numerics import solvers
-from pdlib._numerics.low_rank import TOLERANCE, Kernel, pivoted_cholesky
+from pdlib._numerics.low_rank import TOLERANCE, pivoted_cholesky
 from pdlib._numerics.rows import Distinct, row_blocks
 from pdlib._numerics.solvers import Features, LostInRounding, Many, as_asked
+from pdlib._numerics.threads import threads_for
+from pdlib.kernels import Kernel
 
 MOST_PIVOTS = 2500  # past this, adding one column at a time takes minutes
 FAINTEST = 9e-9  # below this share of K(x, x), λ lets rounding into the fourth digit of a fit
@@ -102,7 +105,7 @@ def _dense(kernel: Kernel, data: Distinct, penalty: float | Many, free: bool) ->
 
 
 def _solve(
-    kernel: Any, data: Distinct, penalty: float | Many, free: bool
+    kernel: Kernel, data: Distinct, penalty: float | Many, free: bool
 ) -> tuple[Matrix, Linear | LowRank]:
     """Return α for the distinct rows, and the fit."""
     (m, n), penalties = data.X.shape, solvers.listed(penalty)
@@ -110,7 +113,8 @@ def _solve(
         diagonal = kernel.diagonal(data.X)
     if diagonal.max() > 1e100:
         raise ValueError("At this degree the kernel passes 1e100. Lower the degree.")
-    if kernel.count_features(n) <= max(m, 500):  # K's rounding would swamp the low powers
+    if kernel.bandwidth is None and math.comb(n + kernel.degree, n) <= max(m, 500):
+        # K's rounding would swamp the low powers.
         theta, intercept, alpha = _on_features(kernel.features(data.X), data, penalty, free)
         return alpha, Linear(kernel.features, theta, intercept)
 
@@ -122,7 +126,9 @@ def _solve(
     if dense:  # past this rank, solving with K itself is faster
         most = min(most, m // 3, m if len(penalties) > solvers.FEW else 32 + m // 12)
     hopeful = not dense or most >= 20 * n  # even a smooth kernel needs dozens for each input
-    if hopeful and (found := pivoted_cholesky(kernel, data.X, most, patient=n == 1 or not dense)):
+    with threads_for(m * n):
+        found = hopeful and pivoted_cholesky(kernel, data.X, most, patient=n == 1 or not dense)
+    if found:
         L, pivots = found
         # Each row needs either λ or what sets it apart from the others to stand clear of rounding.
         apart = np.bincount(pivots, L[pivots].diagonal() ** 2, m)

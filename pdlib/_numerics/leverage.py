@@ -16,7 +16,7 @@ from pdlib._numerics.solvers import (
     trusted_svd,
     weighted_table,
 )
-from pdlib._numerics.threads import threads_by_size
+from pdlib._numerics.threads import threads_for
 
 NEAR = 1e-8  # below this, 1 - h found by subtraction has too few digits
 
@@ -101,7 +101,6 @@ def _unpenalized(Phi: Matrix, y: Vector, free: bool) -> tuple[Matrix, Matrix]:
     return _by_svd(Phi / np.where(sizes, sizes, 1), y, np.zeros(1), free)
 
 
-@threads_by_size
 def residuals_and_leverage(
     Phi: Matrix, y: Vector, penalties: Vector, free_intercept: bool
 ) -> tuple[Matrix, Matrix]:
@@ -114,12 +113,10 @@ def residuals_and_leverage(
         raise ValueError("Leaving one out needs at least 2 rows.")
     what = f"Leave-one-out on {m:,} rows, {k:,} features and {len(penalties):,} penalties"
     _checks.memory(COPIES * m * (k + len(penalties)), what, "Use fewer of any of them.")
-    if penalties.all():
-        return _by_svd(Phi, y, penalties, free_intercept)
-    both, positive = (
-        np.repeat(_unpenalized(Phi, y, free_intercept), len(penalties), 2),
-        penalties > 0,
-    )
-    if positive.any():
-        both[..., positive] = _by_svd(Phi, y, penalties[positive], free_intercept)
+    with threads_for(Phi.size):
+        if penalties.all():
+            return _by_svd(Phi, y, penalties, free_intercept)
+        both = np.repeat(_unpenalized(Phi, y, free_intercept), len(penalties), 2)
+        if (positive := penalties > 0).any():
+            both[..., positive] = _by_svd(Phi, y, penalties[positive], free_intercept)
     return both[0], both[1]

@@ -1,22 +1,13 @@
 """A few features that reproduce a smooth kernel to rounding error."""
 
 import math
-from typing import Protocol
 
 import numpy as np
 
-from pdlib._checks import Matrix, Vector
-from pdlib._numerics.threads import threads_by_size
+from pdlib._checks import Matrix
+from pdlib.kernels import Kernel
 
 TOLERANCE = 1e-14  # a share of K(x, x) that is only rounding error
-
-
-class Kernel(Protocol):
-    """A kernel with its settings. One that counts finitely many features also has `features`."""
-
-    def __call__(self, X: Matrix, Z: Matrix) -> Matrix: ...
-    def diagonal(self, X: Matrix) -> Vector: ...
-    def count_features(self, inputs: int) -> float: ...
 
 
 def _hopeless(digits: list[float], most: int, patient: bool) -> bool:
@@ -29,7 +20,6 @@ def _hopeless(digits: list[float], most: int, patient: bool) -> bool:
     return digits[-1] * (most / rank) ** (pace if patient else 1) < -math.log10(TOLERANCE)
 
 
-@threads_by_size
 def pivoted_cholesky(
     kernel: Kernel, X: Matrix, most: int, patient: bool
 ) -> tuple[Matrix, list[int]] | None:

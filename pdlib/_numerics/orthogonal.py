@@ -19,7 +19,6 @@ from pdlib._checks import Matrix, Vector
 from pdlib._numerics import monomials
 from pdlib._numerics.rows import Distinct, distinct_rows
 from pdlib._numerics.solvers import SAFE, Features, LostInRounding, Many, in_blocks, ridge
-from pdlib._numerics.threads import threads_by_size
 
 Step = tuple[int, int, Vector, float]  # input i times Q[parent] is h @ Q[:j] + norm × Q[j]
 
@@ -128,7 +127,6 @@ class OrthogonalPolynomials:
             return self.weights @ Q
 
 
-@threads_by_size
 def solve_least_squares(
     features: Features, degree: int | Many, X: Matrix, y: Vector, free_intercept: bool
 ) -> tuple[Vector, Features | None]:

@@ -12,7 +12,7 @@ from scipy.linalg.blas import dsyr, dtrsv
 from pdlib import _checks
 from pdlib._checks import Matrix, Vector
 from pdlib._numerics.rows import Distinct, distinct_rows, row_blocks
-from pdlib._numerics.threads import threads_by_size
+from pdlib._numerics.threads import threads_for
 
 Features = Callable[[Matrix], Matrix]
 
@@ -48,11 +48,10 @@ def as_asked(results: Matrix, setting: float | Many) -> Any:
     return results if isinstance(setting, Many) else results.T[0]
 
 
-@threads_by_size
 def in_blocks(predict: Features, X: Matrix, width: int) -> Matrix:
     """Return predict(X), holding `width` features for only some rows at a time."""
     X, index = distinct_rows(X) if X.shape[1] == 1 else (X, None)
-    with np.errstate(over="ignore", invalid="ignore"):
+    with threads_for(X.size), np.errstate(over="ignore", invalid="ignore"):
         blocks = [predict(X[rows]) for rows in row_blocks(len(X), width, 2**20)]
     predictions = np.concatenate(blocks)
     if predictions.ndim == 1 and not np.isfinite(predictions).all():
@@ -161,7 +160,6 @@ def trusted_svd(
     return U[:, :rank], s[:rank], Vt[:rank]
 
 
-@threads_by_size
 def ridge(
     features: Matrix,
     data: Distinct,
@@ -174,13 +172,14 @@ def ridge(
     Where ΦᵀΦ would lose too much: with Φ = U diag(s) Vᵀ, θ = V diag(s / (s² + λ)) Uᵀy. At λ = 0
     that is the least-squares θ of smallest norm. `features` has a row for each row of `data`.
     """
-    if solution := _by_normal_equations(features, data, penalties, free_intercept):
-        return solution
-    table, means = weighted_table(features, data, free_intercept)
-    if len(table) > table.shape[1]:  # R of a QR poses the same problem in fewer rows
-        table = np.asarray(np.linalg.qr(table, mode="r"))
-    most = len(features) - free_intercept
-    U, s, Vt = trusted_svd(table[:, :-1], most, penalties.min(), weakest)
+    with threads_for(features.size):
+        if solution := _by_normal_equations(features, data, penalties, free_intercept):
+            return solution
+        table, means = weighted_table(features, data, free_intercept)
+        if len(table) > table.shape[1]:  # R of a QR poses the same problem in fewer rows
+            table = np.asarray(np.linalg.qr(table, mode="r"))
+        most = len(features) - free_intercept
+        U, s, Vt = trusted_svd(table[:, :-1], most, penalties.min(), weakest)
     theta = Vt.T @ ((s * (table[:, -1] @ U))[:, None] / (s[:, None] ** 2 + penalties))
     return theta, means[-1] - means[:-1] @ theta
 
