@@ -395,7 +395,7 @@ def test_an_existing_table_is_kept_and_bad_arguments_are_explained(tmp_path):
     save(tmp_path / "class" / "a.ipynb", [RIGHT])
     (tmp_path / "empty").mkdir()
     for folder, options, phrase in [
-        ("class", [], "exists already"),
+        ("class", [], "exists. Choose another --out"),
         ("class", ["--out", str(tmp_path / "no" / "a.csv")], "Cannot write"),
         ("class", ["--seconds", "0"], "above 0"),
         ("class", ["--only", "mean_error"], "no exercise mean_error.*mean_squared_error"),

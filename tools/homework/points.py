@@ -12,8 +12,8 @@ from typing import Any
 
 from nbformat import NotebookNode
 
+from pdlib._spreadsheet import as_text
 from pdlib._update import editions
-from pdlib.classroom.grading.report import _as_text
 from tools.homework.build import BUILT
 from tools.homework.masters import NAMES
 from tools.lessons.build import METADATA
@@ -91,7 +91,7 @@ def main(name: str, folder: Path, seconds: int, built: Path = BUILT) -> None:
         row, feedback = grade(file, autograder, seconds)
         (out / f"{file.name}.txt").write_text(f"{feedback}\n", "utf-8")
         print(f"{file.name}: {row.get('problem') or row['total']}", flush=True)
-        rows.append({column: _as_text(str(value)) for column, value in row.items()})
+        rows.append({column: as_text(str(value)) for column, value in row.items()})
     others = sorted({column for row in rows for column in row} - {"file", "total", "problem"})
     with (out / "points.csv").open("w", encoding="utf-8-sig", newline="") as table:
         writer = csv.DictWriter(table, ["file", "total", "problem", *others])

@@ -19,7 +19,7 @@ Step = tuple[str, int | str]  # a cell, and the number of a statement or the exe
 class Submission:
     file: str
     verdicts: dict[str, Verdict]
-    cells: list[NotebookNode] = field(default_factory=list)  # the code, until it has been graded
+    cells: list[NotebookNode] = field(default_factory=list)  # the code
     stopped: dict[Step, str] = field(default_factory=dict)  # the steps to leave out, and why
 
 

@@ -8,11 +8,12 @@ import os
 import signal
 import sys
 import time
+from argparse import Namespace
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import RLock, Thread
+from threading import Event, RLock, Thread
 from typing import Any
 
 import psutil
@@ -29,16 +30,6 @@ from pdlib.classroom.verdicts import Verdict
 # A fork spares each submission the import of scikit-learn, but only Linux does it safely.
 START = "forkserver" if sys.platform == "linux" else "spawn"
 PATIENCE = 5  # code that waits uses no processor time, so it gets this many limits by the clock
-
-
-@dataclass(frozen=True)
-class Rules:
-    """What holds for every submission. The limits are for one cell."""
-
-    seed: int
-    seconds: float
-    megabytes: float
-    private: Path | None
 
 
 def _end_with_parent() -> None:
@@ -61,7 +52,7 @@ def _isolate(folder: str) -> None:
     tqdm.set_lock(RLock())  # its usual lock is reported as a leak when the process is ended
 
 
-def _work(submission: Submission, rules: Rules, folder: str, pipe: Any) -> None:
+def _work(submission: Submission, rules: Namespace, folder: str, pipe: Any) -> None:
     """Send steps and verdicts, and at last None."""
     _isolate(folder)
     itself = psutil.Process()
@@ -71,104 +62,74 @@ def _work(submission: Submission, rules: Rules, folder: str, pipe: Any) -> None:
             time.sleep(0.1)  # to be stopped in the step that took the memory, and not the next
         pipe.send(message)
 
-    Run(submission, EXERCISES | private_exercises(rules.private), rules.seed, send).grade()
+    Run(submission, EXERCISES | private_exercises(rules.exercises), rules.seed, send).grade()
     pipe.send(None)
     _end_with_parent()  # while this lives, any process that the student started can be found
 
 
-class Worker:
-    """The process that runs one submission."""
-
-    def __init__(self, submission: Submission, rules: Rules) -> None:
-        self.submission, self.rules = submission, rules
-        self.step: Step | None = None
-        self.folder = TemporaryDirectory(prefix="pdlib-grade-", ignore_cleanup_errors=True)
-        context: Any = multiprocessing.get_context(START)
-        if START == "forkserver":
-            context.set_forkserver_preload([__name__, "IPython.core.completerlib"])
-        self.pipe, theirs = context.Pipe(duplex=False)
-        arguments = submission, rules, self.folder.name, theirs
-        self.process = context.Process(target=_work, args=arguments)
-        self.process.start()
-        theirs.close()
-        self.began, self.spent = time.monotonic(), 0.0
-        self.family, self.listed = self._family(), self.began
-
-    def _family(self) -> list[psutil.Process]:
+def _watch(pid: int, pipe: Any, submission: Submission, rules: Namespace, stop: Event) -> bool:
+    """Take in what a process sends until it ends or fails. Return whether to run it anew."""
+    step: Step | None = None
+    began = spent = seconds = megabytes = 0.0
+    trouble = ""
+    while not trouble:
+        if stop.wait(0.1):
+            return False
         with suppress(psutil.Error):
-            process = psutil.Process(self.process.pid)
-            return [process, *process.children(recursive=True)]
-        return []
-
-    def _usage(self) -> tuple[float, float]:
-        seconds = megabytes = 0.0
-        if time.monotonic() - self.listed > 1:  # it takes a look at every process on the machine
-            self.family, self.listed = self._family(), time.monotonic()
-        for process in self.family:
-            with suppress(psutil.Error):
-                seconds += sum(process.cpu_times()[:2])
-                megabytes = max(megabytes, process.memory_info().rss / 1e6)
-        return seconds, megabytes
-
-    def _trouble(self) -> str:
-        """Take in what the process has sent, and say why it cannot go on, if so."""
-        (seconds, megabytes), limit = self._usage(), self.rules.seconds
+            process = psutil.Process(pid)
+            seconds, megabytes = sum(process.cpu_times()[:2]), process.memory_info().rss / 1e6
         try:
-            while self.pipe.poll():
-                if (message := self.pipe.recv()) is None:
-                    self.submission.cells = []
-                elif isinstance(message, Verdict):
-                    self.submission.verdicts[message.exercise] = message
-                else:
-                    if self.step is None or message[0] != self.step[0]:
-                        self.began, self.spent = time.monotonic(), seconds
-                    self.step = message
+            while pipe.poll():
+                if (message := pipe.recv()) is None:
+                    return False
+                if isinstance(message, Verdict):
+                    submission.verdicts[message.exercise] = message
+                    continue
+                if step is None or message[0] != step[0]:
+                    began, spent = time.monotonic(), seconds
+                step = message
         except (EOFError, OSError):
-            return "It ended or crashed Python."
-        if megabytes > self.rules.megabytes:
-            return f"It was stopped at the limit of {self.rules.megabytes:g} MB of memory."
-        late = seconds - self.spent > limit or time.monotonic() - self.began > PATIENCE * limit
-        if late and self.step:
-            return f"It was stopped at the limit of {limit:g} seconds. Does a loop never end?"
-        return ""
+            trouble = "It ended or crashed Python."
+        if megabytes > rules.megabytes:
+            trouble = f"It was stopped at the limit of {rules.megabytes:g} MB of memory."
+        elif step and max(seconds - spent, (time.monotonic() - began) / PATIENCE) > rules.seconds:
+            trouble = (
+                f"It was stopped at the limit of {rules.seconds:g} seconds. Does a loop never end?"
+            )
+    if step is None:  # no student is to blame
+        raise ChildProcessError(f"A grading process could not start. {trouble}")
+    is_new = step not in submission.stopped  # or leaving it out did not help
+    submission.stopped[step] = trouble
+    return is_new
 
-    def is_over(self) -> bool:
-        if trouble := self._trouble():
-            if self.step is None:  # no student is to blame
-                raise ChildProcessError(f"A grading process could not start. {trouble}")
-            if self.step in self.submission.stopped:  # leaving it out did not help
-                self.submission.cells = []
-            self.submission.stopped[self.step] = trouble
-        return bool(trouble) or not self.submission.cells
 
-    def close(self) -> None:
-        for process in self._family():
-            with suppress(psutil.Error):
+def _grade(submission: Submission, context: Any, rules: Namespace, stop: Event) -> None:
+    again = bool(submission.cells)
+    while again and not stop.is_set():
+        pipe, theirs = context.Pipe(duplex=False)
+        with pipe, TemporaryDirectory(prefix="pdlib-grade-", ignore_cleanup_errors=True) as folder:
+            process = context.Process(target=_work, args=(submission, rules, folder, theirs))
+            with theirs:
+                process.start()
+            try:
+                again = _watch(process.pid, pipe, submission, rules, stop)
+            finally:
+                with suppress(psutil.Error):
+                    for child in psutil.Process(process.pid).children(recursive=True):
+                        child.kill()
                 process.kill()
-        self.process.join()
-        self.pipe.close()
-        self.folder.cleanup()
+                process.join()
 
 
-def run(submissions: list[Submission], rules: Rules) -> None:
+def run(submissions: list[Submission], rules: Namespace) -> None:
     """Fill in the verdicts of `submissions`: one on each core, if there is memory for that."""
-    room = int(psutil.virtual_memory().available / 1e6 / rules.megabytes)
-    jobs = max(1, min(cpu_count(), room))
-    waiting, workers = submissions[::-1], list[Worker]()
-    progress = tqdm(total=len(submissions), unit="notebook")
-    try:
-        while waiting or workers:
-            while waiting and len(workers) < jobs:
-                if (submission := waiting.pop()).cells:
-                    workers.append(Worker(submission, rules))
-                else:
-                    progress.update()
-            time.sleep(0.1)
-            for worker in [worker for worker in workers if worker.is_over()]:
-                worker.close()
-                workers.remove(worker)
-                waiting.append(worker.submission)
-    finally:
-        progress.close()
-        for worker in workers:
-            worker.close()
+    room, stop = int(psutil.virtual_memory().available / 1e6 / rules.megabytes), Event()
+    context: Any = multiprocessing.get_context(START)
+    if START == "forkserver":
+        context.set_forkserver_preload([__name__, "IPython.core.completerlib"])
+    with ThreadPoolExecutor(max(1, min(cpu_count(), room))) as pool:
+        try:
+            done = pool.map(lambda each: _grade(each, context, rules, stop), submissions)
+            list(tqdm(done, total=len(submissions), unit="notebook"))
+        finally:
+            stop.set()
