@@ -124,8 +124,8 @@ def test_a_stub_is_not_attempted(lines, capsys):
 @pytest.mark.parametrize(
     ("lines", "phrase"),
     [
-        (["residuals = ...", "return np.mean(residuals**2)"], "Line 2 still has a ..."),
-        (["residuals = p - y", "return np.mean(...)"], "Line 3 still has a ..."),
+        (["residuals = ...", "return np.mean(residuals**2)"], "still has a ..."),
+        (["residuals = p - y", "return np.mean(...)"], "still has a ..."),
         (["residuals = p - y", "..."], "`return` missing"),
         (["return p"], "expected one number"),
         (["return p[..., 0] - y[..., len(y) - 1]"], "should be"),
@@ -180,7 +180,7 @@ def test_ipython_cells_give_their_source():
     ]
     program = f"import IPython; list(map(IPython.InteractiveShell.instance().run_cell, {cells}))"
     printed = subprocess.check_output([sys.executable, "-Xutf8", "-c", program], encoding="utf-8")
-    assert "not attempted yet" in printed and "Line 2 still has a ..." in printed
+    assert "not attempted yet" in printed and "still has a ..." in printed
     assert "import math\n\n\ndef root(x):" in printed
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from pdlib import _checks
 from pdlib.classroom.exercise import Exercise
 from pdlib.classroom.exercises import EXERCISES
-from pdlib.classroom.inspection import Answer, file_of, notebook_of
+from pdlib.classroom.inspection import Answer, notebook_of
 from pdlib.classroom.verdicts import Verdict, assess
 
 
@@ -62,7 +62,7 @@ def solution_text(exercise: Exercise) -> str:
     source = re.sub(r"(?s)def \w+\(.*?\)( -> .*?)?:(?=\s)", _without_annotations, source)
     used = {node.id for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name)}
     imports = ""
-    for line in file_of(exercise.solution).body:
+    for line in ast.parse("".join(inspect.findsource(inspect.unwrap(exercise.solution))[0])).body:
         if isinstance(line, ast.Import | ast.ImportFrom):
             line.names = [it for it in line.names if (it.asname or it.name).split(".")[0] in used]
             imports += f"{ast.unparse(line)}\n" if line.names else ""

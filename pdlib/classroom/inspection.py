@@ -1,4 +1,4 @@
-"""What the source of a student's function shows: its blanks, and the line that failed."""
+"""What the source of a student's function shows: whether it is a stub, and the line that failed."""
 
 import ast
 import inspect
@@ -15,27 +15,15 @@ def notebook_of(function: Any) -> dict[str, Any]:
     return getattr(inspect.unwrap(function), "__globals__", vars(sys.modules["__main__"]))
 
 
-def file_of(function: Answer) -> ast.Module:
-    """Parse the file or the cell in which `function` was written."""
-    return ast.parse("".join(inspect.findsource(inspect.unwrap(function))[0]))
-
-
 def _body(function: Answer) -> list[ast.stmt]:
     """Return the statements of `function`, or none if it is no `def` or has no source."""
     try:
-        start, nodes = inspect.unwrap(function).__code__.co_firstlineno, ast.walk(file_of(function))
+        lines, start = inspect.getsourcelines(inspect.unwrap(function).__code__)
+        code = "if True:\n" * lines[0][0].isspace() + "".join(lines)  # it may be indented
+        tree = ast.increment_lineno(ast.parse(code), start - 1 - lines[0][0].isspace())
     except (AttributeError, OSError, SyntaxError):
         return []
-    for node in nodes:
-        if isinstance(node, ast.FunctionDef):
-            first = node.decorator_list[0] if node.decorator_list else node
-            if first.lineno == start:
-                return node.body
-    return []
-
-
-def _is_blank(node: ast.AST | None) -> bool:
-    return isinstance(node, ast.Constant) and node.value is ...
+    return next((it.body for it in ast.walk(tree) if isinstance(it, ast.FunctionDef)), [])
 
 
 def _is_idle(statement: ast.stmt) -> bool:
@@ -43,7 +31,7 @@ def _is_idle(statement: ast.stmt) -> bool:
         case ast.Pass() | ast.Expr(ast.Constant()) | ast.Return(None | ast.Constant(None)):
             return True
         case ast.Assign(value=value) | ast.Return(value):
-            return _is_blank(value)
+            return isinstance(value, ast.Constant) and value.value is ...
     return False
 
 
@@ -55,26 +43,10 @@ def is_stub(function: Answer) -> bool:
     return bool(body) and all(map(_is_idle, body))
 
 
-def first_blank(function: Answer) -> int | None:
-    """Return the line of the first `...` that stands for a value. In x[..., 0] it does not."""
-    nodes = [node for statement in _body(function) for node in ast.walk(statement)]
-    alone = {node.value for node in nodes if isinstance(node, ast.Expr)}
-    indexing = {
-        it for node in nodes if isinstance(node, ast.Subscript) for it in ast.walk(node.slice)
-    }
-    blanks: Any = set(filter(_is_blank, nodes)) - alone - indexing
-    return min((blank.lineno for blank in blanks), default=None)
-
-
 def failure(function: Answer, error: BaseException) -> str | None:
     """Describe an exception by the student's own last line, if it passed through one."""
-    notebook = notebook_of(function)
-    frames = zip(
-        traceback.walk_tb(error.__traceback__),
-        traceback.extract_tb(error.__traceback__),
-        strict=True,
-    )
-    own = [place for (frame, _), place in frames if frame.f_globals is notebook]
+    notebook, frames = notebook_of(function), traceback.walk_tb(error.__traceback__)
+    own = traceback.StackSummary.extract(it for it in frames if it[0].f_globals is notebook)
     if not own:
         return None
     inside = own[-1].name not in (getattr(function, "__name__", ""), "<lambda>")

@@ -124,7 +124,7 @@ def assess(exercise: Exercise, function: Answer, seed: int = 0) -> Verdict:
     if inspection.is_stub(function):
         return Verdict(exercise.name, "not attempted", "Replace the ... with your code.")
     verdict = _assess(exercise, function, exercise.cases(seed))
-    if verdict.status in ("wrong", "error") and (line := inspection.first_blank(function)):
-        blank = f"Line {line} still has a ... in it. Replace that with your code."
+    if not verdict and "ellipsis" in verdict.feedback.lower():  # Python's name for ...
+        blank = "Your function still has a ... in it. Replace that with your code."
         return Verdict(exercise.name, "wrong", f"{blank}\n  {verdict.feedback}")
     return verdict
