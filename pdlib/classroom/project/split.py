@@ -19,15 +19,6 @@ def _leak(fit: pd.DataFrame, held: pd.DataFrame, time: str | None, group: str | 
     return ""
 
 
-def _is_block(rows: np.ndarray) -> bool:
-    return rows.dtype.kind == "i" and 1 < len(rows) == np.ptp(rows) + 1
-
-
-def _is_sorted(column: pd.Series) -> bool:
-    values = column.head(column.count())  # sorting puts the gaps last
-    return values.is_monotonic_increasing != values.is_monotonic_decreasing  # a constant is both
-
-
 def _fault(train: Any, test: Any, folds: Any, time: str | None, group: str | None) -> str:
     if not isinstance(train, pd.DataFrame) or not isinstance(test, pd.DataFrame):
         return "train and test must be tables, each with some whole rows of `data`"
@@ -35,11 +26,6 @@ def _fault(train: Any, test: Any, folds: Any, time: str | None, group: str | Non
         return f"train and test need the column {lost[0]!r}. Split the whole of `data`"
     if leak := _leak(train, test, time, group):
         return f"in the test, {leak}"
-    if len(test) > len(train):
-        return "the test set is larger than the training set. Are they swapped?"
-    at_random = time is None and group is None
-    if at_random and _is_block(test.index.to_numpy()):
-        return "the test is one solid block, and tables are often sorted. Shuffle, or name `time`"
     if not isinstance(folds, list) or len(folds) < 2:
         return "folds must be a list of two or more rounds, as in list(splitter.split(train))"
     for number, (fit, held) in enumerate(folds, 1):
@@ -47,10 +33,6 @@ def _fault(train: Any, test: Any, folds: Any, time: str | None, group: str | Non
             return "the folds count more rows than train has. Make them from train, not from data"
         if leak := _leak(train.iloc[fit], train.iloc[held], time, group):
             return f"in round {number} of the folds, {leak}. Make them after any sorting of train"
-    if at_random and all(_is_block(np.asarray(held)) for _, held in folds):
-        for name, column in train.items():
-            if _is_sorted(column):
-                return f"train is sorted by {name!r}, and each fold is one block of it. Shuffle"
     return ""
 
 
@@ -70,8 +52,6 @@ def check_split(
     >>> folds = list(KFold(3).split(train))
     >>> check_split(train, test, folds)
     ✓ your split: 6 rows in 3 rounds, and 2 to test
-    >>> check_split(train.sort_values("price"), test, folds)
-    ✗ your split: train is sorted by 'price', and each fold is one block of it. Shuffle
     """
     if train is ...:
         print("your split: not attempted yet.")

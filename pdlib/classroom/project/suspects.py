@@ -1,6 +1,5 @@
 """Find what makes a table's scores too good: leaks, identifiers and repeated rows."""
 
-import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -9,7 +8,7 @@ from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.tree import DecisionTreeClassifier
 
-ALMOST_ALL, MANY_VALUES = 0.9999, 20
+ALMOST_ALL = 0.9999
 MOST_ROWS = 5000  # an exact rule shows on a sample
 
 
@@ -57,22 +56,12 @@ def giveaways(
     return list(dict.fromkeys(found))
 
 
-def _called_id(name: object) -> bool:
-    return bool(re.search(r"(?i:(^|[\W_])id)$|[a-z]I[dD]$", str(name)))
-
-
 def is_identifier(column: pd.Series) -> bool:
-    """Return whether a column names its rows, and measures nothing."""
+    """Return whether a column names or counts its rows, and measures nothing."""
     if column.dtype.kind not in "iuf":
-        return column.nunique() > len(column) / 2
-    if not column.is_unique or column.hasnans or (column % 1 != 0).any():
-        return False
-    counts_up = column.max() - column.min() < 2 * len(column)
-    return bool(counts_up or column.is_monotonic_increasing or _called_id(column.name))
-
-
-def _numbers_rows(column: pd.Series) -> bool:
-    return column.is_unique and column.dtype.kind != "M" and is_identifier(column)
+        return column.dtype.kind != "M" and column.nunique() > len(column) / 2
+    counts_up = column.max() - column.min() < 2 * len(column) or column.is_monotonic_increasing
+    return column.is_unique and (column % 1 == 0).all() and counts_up
 
 
 def doubts(data: pd.DataFrame, inputs: list[str], group: str | None) -> Iterator[str]:
@@ -83,12 +72,7 @@ def doubts(data: pd.DataFrame, inputs: list[str], group: str | None) -> Iterator
                 f"{name!r} seems to be a name or a row number, which is new in every new case. "
                 "Drop it, or move it to `numbers` if it measures something."
             )
-        elif data[name].dtype.kind not in "iuf" and data[name].nunique() > MANY_VALUES:
-            yield (
-                f"{name!r} becomes {data[name].nunique()} columns. If that is too many for your "
-                f"features, OneHotEncoder(max_categories={MANY_VALUES}) merges its rarer values."
-            )
-    row_numbers = [name for name in data if _numbers_rows(data[name])]
+    row_numbers = [name for name in data if data[name].is_unique and is_identifier(data[name])]
     if repeats := data.drop(columns=row_numbers).duplicated().sum():
         which = f"table.columns.drop({row_numbers})" if row_numbers else ""
         yield (
@@ -96,6 +80,3 @@ def doubts(data: pd.DataFrame, inputs: list[str], group: str | None) -> Iterator
             f"set and the test set. If these are copies, remove them: "
             f"table = table.drop_duplicates({which})"
         )
-    for name in data:
-        if group is None and _called_id(name) and 1 < data[name].nunique() < len(data) / 2:
-            yield f"Several rows share a {name!r}. To predict for new ones, make it your `group`."

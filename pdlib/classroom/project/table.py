@@ -3,27 +3,19 @@
 import numpy as np
 import pandas as pd
 
-from pdlib.classroom.project.reading import why_missing, why_no_numbers
+from pdlib.classroom.project.reading import LAYOUT, why_no_numbers
 from pdlib.classroom.project.suspects import doubts, giveaways
 
 FEWEST_ROWS, FEWEST_IN_A_CLASS, FEWEST_TIMES = 50, 10, 10
-CODES = [-999, -9999, np.inf, -np.inf]
 
 
 def _as_numbers(column: pd.Series, is_target: bool) -> pd.Series:
-    if column.dtype.kind in "Mm":
-        raise ValueError(
-            f"Column {column.name!r} holds dates or times. Make a number of it, such as .dt.month."
-        )
     values = pd.to_numeric(column.astype(object).where(column.notna(), np.nan), errors="coerce")
-    if (values.isna() & column.notna()).any():
-        raise ValueError(why_no_numbers(column, is_target))
-    if values.isna().all():
-        raise ValueError(f"Column {column.name!r} is empty. Leave it out.")
-    if codes := [code for code in CODES if (values == code).any()]:
+    if len(odd := column[values.isna() & column.notna()]):
+        raise ValueError(why_no_numbers(odd.astype(str), is_target))
+    if values.isna().all() or np.isinf(values).any():
         raise ValueError(
-            f"Column {column.name!r} holds {codes[0]}. If that means 'missing', give "
-            f"pd.read_csv na_values=['{codes[0]}']."
+            f"Column {column.name!r} is empty, or holds inf. Mend it, or leave it out."
         )
     return values.astype(int) if values.dtype == bool else values
 
@@ -48,15 +40,10 @@ def _check_target(target: pd.Series, classify: bool) -> None:
 
 
 def _check_time(when: pd.Series) -> None:
-    if when.dtype.kind not in "Miuf":
-        raise ValueError(
-            f"Column {when.name!r} holds text, such as '{when.iloc[0]}'. It needs a date or a "
-            "year. Convert dates by pd.to_datetime with its format=."
-        )
     if when.dtype.kind == "M":  # without format=, numbers become moments of one day in 1970
         sound = (when.dt.strftime("%Y%m%d") != "19700101").any()
     else:  # 12312013 would sort after 01012014
-        sound = not when.between(1e4, 1e8).any()
+        sound = when.dtype.kind in "iuf" and not when.between(1e4, 1e8).any()
     if when.isna().any() or not sound or when.nunique() < FEWEST_TIMES:
         raise ValueError(
             f"Column {when.name!r} needs a date or a year in every row, and {FEWEST_TIMES} or more "
@@ -82,10 +69,8 @@ def check_table(
     together, and `classify` says that the target is a class. Settings that do not suit the table
     raise a ValueError that says what to change.
     """
-    if not isinstance(numbers, list) or not isinstance(categories, list):
-        raise ValueError("numbers and categories must be lists of names.")
-    if isinstance(target, list):
-        raise ValueError("target must be one name, without brackets.")
+    if not isinstance(numbers, list) or not isinstance(categories, list) or type(target) is list:
+        raise ValueError("numbers and categories must be lists of names, and target one name.")
     inputs = numbers + categories
     if not inputs or len({*inputs, target}) <= len(inputs):
         raise ValueError("List at least one input, and no column twice. The target is no input.")
@@ -93,7 +78,7 @@ def check_table(
     data = table.reset_index(in_index) if in_index else table.copy()
     for name in [target, *inputs, *(each for each in (time, group) if each is not None)]:
         if name not in data:
-            raise ValueError(why_missing(name, data))
+            raise ValueError(f"The table has no column {name!r}, only {list(data)}. {LAYOUT}")
         if list(data).count(name) > 1:
             raise ValueError(f"Several columns are called {name!r}. Rename or drop one.")
 
