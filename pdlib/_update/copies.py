@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -19,14 +18,6 @@ class LeftAlone(Exception):
 
 def lessons() -> list[Path]:
     return sorted(NOTEBOOKS.glob("*.ipynb"))
-
-
-def _say(text: str) -> None:
-    """Print, and carry on if nothing reads the output any more, as after `| head`."""
-    try:
-        print(text, flush=True)
-    except OSError:  # or Python would fail on the same text again as it exits
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @contextmanager
@@ -49,31 +40,19 @@ def _copy(lesson: Path, target: Path) -> str:
     return f"Copied {target.name}"
 
 
-def _backup(target: Path, content: bytes) -> Path:
-    """Return a free name for `content`, or the one that an interrupted update has given it."""
-    for number in count(1):
-        kept = target.with_suffix(f".before-update{f'-{number}' * (number > 1)}.ipynb")
-        if not os.path.lexists(kept):
-            break
-        if kept.is_file() and not kept.is_symlink() and kept.read_bytes() == content:
-            break
-    return kept
-
-
-def _update(lesson: Path, target: Path) -> str | None:
-    """Bring one lesson up to date, and return the report if that changed it."""
+def _update(lesson: Path, target: Path) -> str:
+    """Bring one lesson up to date, and return the report."""
     content, edition = target.read_bytes(), editions.issue(lesson)
     copy = editions.read(content)
     age = editions.age(copy, lesson.name, edition)
     if age == "same":
-        return None
-    if age == "newer":
-        raise LeftAlone("it is newer than the installed course. Upgrade pdlib first")
+        return f"{target.name} is up to date"
     if age == "other":
-        raise LeftAlone("it is another edition, such as your teacher's. To get ours, rename it")
+        raise LeftAlone("it is another edition, a newer one or your teacher's. For ours, rename it")
     if target.is_symlink():
         raise LeftAlone(f"it is a link. Run pdlib update on {target.resolve().parent}")
-    kept = _backup(target, content)
+    names = (target.with_suffix(f".before-update{f'-{n}' * (n > 1)}.ipynb") for n in count(1))
+    kept = next(name for name in names if not os.path.lexists(name))
     merged, report = merge(copy, lesson.name, edition, kept.name)
     with _draft(target, editions.write(merged)) as draft:
         shutil.copymode(target, draft)
@@ -89,22 +68,19 @@ def _update(lesson: Path, target: Path) -> str | None:
 def start(folder: Path) -> list[Path]:
     """Copy each lesson that `folder` lacks, say which have a newer edition, and return them all."""
     folder.mkdir(parents=True, exist_ok=True)
-    ages = {}
-    remarks = {"older": ": a newer edition is available", "newer": ": it needs a newer pdlib"}
+    advice = "For a fresh copy of one, rename yours and run this again."
     for lesson in lessons():
-        target = folder / lesson.name
+        target, remark = folder / lesson.name, ""
         if not os.path.lexists(target):
-            _say(_copy(lesson, target))
+            print(_copy(lesson, target))
             continue
         with suppress(OSError, editions.Unreadable):
             copy = editions.read(target.read_bytes())
-            ages[target] = editions.age(copy, lesson.name, editions.issue(lesson))
-        _say(f"Kept your {target.name}{remarks.get(ages.get(target, ''), '')}")
-    _say(f"The lessons are in {folder.resolve()}")
-    if "older" in ages.values():
-        _say(f'To get the newer editions with your work in them, run: pdlib update "{folder}"')
-    else:
-        _say("For a fresh copy of one, rename yours and run this again.")
+            if editions.age(copy, lesson.name, editions.issue(lesson)) == "older":
+                remark = ": a newer edition is available"
+                advice = f'For the newer editions, with your work, run: pdlib update "{folder}"'
+        print(f"Kept your {target.name}{remark}")
+    print(f"The lessons are in {folder.resolve()}", advice, sep="\n")
     return [folder / lesson.name for lesson in lessons()]
 
 
@@ -114,23 +90,18 @@ def update(folder: Path) -> list[str]:
         return [
             f"There are no lessons in {folder.resolve()}. Name your folder: pdlib update FOLDER"
         ]
-    problems, changed = {}, False
+    problems, reports = {}, []
     for lesson in lessons():
         target = folder / lesson.name
         try:
-            if not os.path.lexists(target):
-                _say(_copy(lesson, target))
-            elif report := _update(lesson, target):
-                changed = True
-                _say(report)
-            else:
-                _say(f"{target.name} is up to date")
+            reports.append((_update if os.path.lexists(target) else _copy)(lesson, target))
         except editions.Unreadable:
             problems[target] = "it is not a readable notebook. Rename it to get a fresh copy"
         except LeftAlone as reason:
             problems[target] = str(reason)
         except OSError as error:
             problems[target] = str(error.strerror)
-    if changed:
-        _say("If a lesson is open in JupyterLab, choose File > Reload Notebook from Disk.")
+    print(*reports, sep="\n")  # only now, so that a closed pipe cannot stop the work
+    if any(report.startswith("Updated") for report in reports):
+        print("If a lesson is open in JupyterLab, choose File > Reload Notebook from Disk.")
     return [f"Left {target.name} as it is: {reason}." for target, reason in problems.items()]

@@ -14,13 +14,9 @@ from IPython.core.error import UsageError
 from IPython.core.inputtransformer2 import TransformerManager
 
 LOAD = f"%load_ext {__name__}"
-NAMES = "%%earlier_names  # What your earlier copy defined, for your answers."
+NAMES, ABOUT_NAMES = "%%earlier_names", "  # What your earlier copy defined, for your answers."
 ANSWER = "%%earlier_answer {}  # To use the new lesson's names, delete this line.\n"
 MARK = "# The answer to {} stood here."
-
-
-def holds_names(source: str) -> bool:
-    return source.startswith("%%earlier_names")
 
 
 def answer_in(source: str) -> str | None:
@@ -69,10 +65,7 @@ def load_ipython_extension(shell: Any) -> None:
         """Compile each statement alone. As in any cell, a last expression shows its value."""
         code = "\n" + shell.transform_cell(source)  # the magic's own line is line 1
         file = shell.compile.cache(code)
-        try:
-            body = ast.parse(code, file).body
-        except SyntaxError as error:  # its traceback would be all ours
-            raise UsageError(f"SyntaxError in line {error.lineno}: {error.msg}") from None
+        body = ast.parse(code, file).body
         return [
             compile(ast.Interactive([each]), file, "single")
             if each is body[-1] and isinstance(each, ast.Expr)

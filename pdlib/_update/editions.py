@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import Counter
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
@@ -15,10 +14,6 @@ PREFIX = "pdlib-"
 RECORD = Path(__file__).with_name("released.json")
 # The digests of each lesson's cells, in each version. `python -m tools.editions` adds a version.
 RELEASED: dict[str, dict[str, str]] = json.loads(RECORD.read_text())
-# Version 0.1.0 numbered its cells, as in "03-012", and its copies hold no record of their own.
-NUMBERED = RELEASED["0.1.0"]
-
-Age = Literal["older", "same", "newer", "other"]
 
 
 class Unreadable(Exception):
@@ -64,12 +59,9 @@ def issue(lesson: Path) -> NotebookNode:
     return notebook
 
 
-def _named_by_id(cell: NotebookNode, name: str) -> str | None:
-    label = str(cell.get("id"))
-    if found := re.fullmatch(rf"{PREFIX}(\w{{12}})-\d+", label):
-        return found[1]
-    numbered = enumerate(NUMBERED.get(name, "").split())
-    return next((text for number, text in numbered if label == f"{name[:2]}-{number:03}"), None)
+def _named_by_id(cell: NotebookNode) -> str | None:
+    found = re.fullmatch(rf"{PREFIX}(\w{{12}})-\d+", str(cell.get("id")))
+    return found[1] if found else None
 
 
 def _known(name: str, lesson: NotebookNode) -> list[list[str]]:
@@ -82,7 +74,7 @@ def _record(copy: NotebookNode, name: str, lesson: NotebookNode) -> list[str]:
     """Return the digests of the cells that `copy` had when it was new, as far as is known."""
     if stamp := copy.metadata.get("pdlib"):
         return stamp.cells.split()
-    named = {text for cell in copy.cells if (text := _named_by_id(cell, name))}
+    named = {text for cell in copy.cells if (text := _named_by_id(cell))}
     shown = named or {digest(cell.source) for cell in copy.cells}
     closest = max(_known(name, lesson), key=lambda it: (len(shown.intersection(it)), -len(it)))
     return closest if named.issubset(closest) and shown.intersection(closest) else []
@@ -90,26 +82,12 @@ def _record(copy: NotebookNode, name: str, lesson: NotebookNode) -> list[str]:
 
 def originals(copy: NotebookNode, name: str, lesson: NotebookNode) -> list[str | None]:
     """Return, for each cell of `copy`, the digest of the course's cell that it began as, if any."""
-    found = [_named_by_id(cell, name) for cell in copy.cells]
     added = copy.metadata.get("pdlib", {}).get("added", "").split()  # by the last update
-    unclaimed = Counter(_record(copy, name, lesson) + added)
-    unclaimed.subtract(text for text in found if text)
-    for number, cell in enumerate(copy.cells):
-        if not found[number] and unclaimed[text := digest(cell.source)] > 0:
-            found[number] = text
-            unclaimed[text] -= 1
-    return found
+    known = {text: text for text in _record(copy, name, lesson) + added}
+    return [_named_by_id(cell) or known.get(digest(cell.source)) for cell in copy.cells]
 
 
-def _release(notebook: NotebookNode) -> list[int]:
-    return [int(part) for part in re.findall(r"\d+", notebook.metadata["pdlib"]["version"])[:3]]
-
-
-def age(copy: NotebookNode, name: str, lesson: NotebookNode) -> Age:
+def age(copy: NotebookNode, name: str, lesson: NotebookNode) -> Literal["older", "same", "other"]:
     """Compare the edition of a student's `copy` with that of the installed `lesson`."""
     had, (installed, *released) = _record(copy, name, lesson), _known(name, lesson)
-    if had == installed:
-        return "same"
-    if "pdlib" in copy.metadata and _release(copy) > _release(lesson):
-        return "newer"
-    return "older" if had in released else "other"
+    return "same" if had == installed else "older" if had in released else "other"

@@ -24,19 +24,15 @@ ABOUT_ANSWERS = (
 )
 
 
-def _label(cell: NotebookNode) -> str | None:
-    found = re.fullmatch(r"\*This followed “(.+)”\.\*", cell.source)
-    return found[1] if found else None
-
-
 def _heading(cell: NotebookNode) -> str | None:
-    found = cell.cell_type == "markdown" and re.match(r"#+ +(.+)", cell.source)
-    return found[1].strip() if found else _label(cell)
+    """Return the cell's heading, or the one that it names if it is a `LABEL`."""
+    found = re.match(r"#+ +(.+)|\*This followed “(.+)”\.\*$", cell.source)
+    return (found[1] or found[2]).strip() if found and cell.cell_type == "markdown" else None
 
 
 def _is_work(cell: NotebookNode, original: str | None) -> bool:
-    from_update = _label(cell) or cell.source == LEFT_OVER or earlier.holds_names(cell.source)
-    return bool(cell.source.strip()) and digest(cell.source) != original and not from_update
+    changed = bool(cell.source.strip()) and digest(cell.source) != original
+    return changed and not cell.source.startswith(earlier.NAMES)
 
 
 def _exercise(cell: NotebookNode) -> str | None:
@@ -64,7 +60,7 @@ def _places(cells: Cells, began: list[str | None], lesson: Cells) -> Iterator[tu
     headings = [_heading(cell) for cell in lesson]
     ends = [n - 1 for n, heading in enumerate([*headings, "end"]) if heading]
     old = [(n, _heading(cell)) for n, cell in enumerate(cells)]
-    starts = {n: h for n, h in old if h and (began[n] or h in headings or _label(cells[n]))}
+    starts = {n: h for n, h in old if h and (began[n] or h in headings)}
     courses = [heading for n, heading in starts.items() if began[n]]
     exercises = {name: n for n, cell in enumerate(lesson) if (name := _exercise(cell))}
     place, heading = -1, ""
@@ -91,8 +87,8 @@ def _copy(cell: NotebookNode, replaced: NotebookNode | None = None) -> NotebookN
 def _names(cells: Cells, own: dict[int, NotebookNode], answers: dict[str, int]) -> str:
     """Write the cell that gives the answers their names. It grows only for a new answer."""
     new = {name: n for name, n in answers.items() if not earlier.answer_in(cells[n].source)}
-    kept = [cell.source for cell in cells if earlier.holds_names(cell.source)]
-    lines = kept[:1] if kept and new != answers else [earlier.NAMES]
+    kept = [cell.source for cell in cells if cell.source.startswith(earlier.NAMES)]
+    lines = kept[:1] if kept and new != answers else [earlier.NAMES + earlier.ABOUT_NAMES]
     values: set[str] = set()
     for number, cell in enumerate(cells if new else []):
         lines += [earlier.MARK.format(name) for name in new if new[name] == number]
@@ -153,7 +149,8 @@ def merge(
             cell.metadata = {"slideshow": {"slide_type": "skip"}}
         if place == len(lesson.cells) and heading != label:
             label = heading
-            left_over.append(new_markdown_cell(LABEL.format(heading)))
+            ours.append(new_markdown_cell(LABEL.format(heading)))
+            left_over.append(ours[-1])
         (left_over if place == len(lesson.cells) else after[place]).append(cell)
     if left_over:
         ours.append(new_markdown_cell(LEFT_OVER))
