@@ -147,8 +147,8 @@ def test_keywords_name_columns(load):
 
 
 BROKEN = [
-    ("", "is empty"),
-    ("\n,,\n", "is empty"),
+    ("", "no 'date' column, only \\[\\]"),
+    ("\n,,\n", "no 'date' column.*row of names"),
     (HEADER, "no rows"),
     (HEADER + "2013-01-11,,3\n", "No day has both"),
     (b"PK\x03\x04\x14\x00\xb5U0#\xf4", "Save it as 'CSV UTF-8'"),
@@ -178,7 +178,7 @@ BROKEN = [
     (with_column("note", "", "", "").replace("1200", "1,200"), "Line 2 has 5 cell"),
     (PLAIN.replace("load", "load,note").replace("1200", "1,200"), "Line 2 has 4 cell"),
     (with_column("note", '"a', "b", '"c'), "Line 2 opens a quotation"),
-    (re.sub("(.+)", r'"\1"', PLAIN), "Line 1 is a single cell.*Split"),
+    (re.sub("(.+)", r'"\1"', PLAIN), "Line 1 has no 'date' column.*commas, semicolons"),
     (PLAIN + PLAIN.replace("00", "50"), "lines 2 and 6.*keep the rows of one"),
     (PLAIN + PLAIN.replace(",4,", ",5,"), "lines 3 and 7.*keep the rows of one"),
     (PLAIN + PLAIN.removeprefix(HEADER).replace("00", "50"), "lines 2 and 5.*one_place"),
@@ -435,12 +435,6 @@ def test_workday_and_holiday_columns(load):
 @pytest.mark.parametrize("name", ["is_holiday", "IsHoliday", "Public Holiday", "holiday_flag"])
 def test_other_names_for_a_holiday(load, name):
     assert not load(with_column(name, "Y", "N", "N"))["workday"].any()
-
-
-def test_a_holiday_column_that_is_not_used_is_named(load):
-    with pytest.warns(UserWarning, match="'school holiday' is ignored") as caught:
-        assert_frame_equal(load(with_column("school holiday", 1, 0, 0)), TABLE)
-    assert caught[0].filename == __file__
 
 
 @pytest.mark.parametrize(

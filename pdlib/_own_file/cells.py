@@ -27,8 +27,6 @@ def read_cells(
     """Return the text of each column that we use by its role, the others, and the separator."""
     lines = read_lines(path)
     header = find_header(lines[:200], names)
-    if not any(name.strip("\t;|, ") for name in header.names):
-        raise ValueError(f"{path.name} is empty. It needs a header and a row for each reading.")
     columns = find_columns(header, names)
     table, widths = parse(lines, header)
     filled = ~table.isin(EMPTY)

@@ -91,17 +91,13 @@ def candidates(names: list[str], role: str, given: str | None) -> list[int]:
 def find_columns(header: Header, given: dict[str, str | None]) -> dict[str, int]:
     """Return the position of each column that we use."""
     names, columns = header.names, dict[str, int]()
-    if len(names) == 1:
-        raise ValueError(
-            f"Line {header.line} is a single cell, {names[0][:60]!r}. Split it into columns, "
-            "with commas, semicolons or tabs between them and no quotes around whole lines."
-        )
     for role in USUAL_NAMES:
         found = candidates(names, role, given[role])
         if not found:
             raise ValueError(
                 f"Line {header.line} has no {given[role] or role!r} column, only "
-                f"{str(names)[:200]}. Say which it is with {role}='name', or add a row of names."
+                f"{str(names)[:200]}. Say which it is with {role}='name', or add a row of names, "
+                "with commas, semicolons or tabs between them."
             )
         if given[role] is None and role in RIVALS and not re.search(PEAK, names[found[0]], re.I):
             found = sorted({*found, *matching(possible_peaks(names), f"(?i){RIVALS[role]}")})

@@ -14,7 +14,7 @@ ZONE_NAME = r"(?:Z|UTC|(?!OCT|SEPT|SAT)[A-Z]{1,3}T)(?![A-Za-z])"
 ZONE = rf"(?: ?{ZONE_NAME}| \({ZONE_NAME}\))?(?: ?[+-]\d[\d:]*(?: {ZONE_NAME}| \([\w ]+\))?)?"
 HALF = r"\s?[AaPp]\.? ?[Mm]\b\.?"
 UNTIL = r"(?: [-–] .*\d:\d\d.*)?"  # the end of an interval
-CLOCK = re.compile(
+CLOCK = (
     r"(?:\b\d\d?:\d\d[\d:.]*"  # 13:30
     r"|(?<=\d)T\d[\d:.]*"  # T1330
     rf"|\b\d\d?(?:\.\d\d)?(?={HALF})"  # 5 PM
@@ -27,7 +27,6 @@ CLOCK_PARTS = (
     rf"(?P<half>{HALF})?(?P<zone>{ZONE}){UNTIL} *$"
 )
 ZONE_IN_FORMAT = r"(?: ?(?:%[zZ]|Z|UTC|[A-Z]{2,3}T\b|[+-]\d\d:?\d\d))+"
-ALL_ZEROS = str.maketrans("123456789", "0" * 9)
 UTC = r"(?i)(?<![a-z])(?:z|utc|gmt)(?![a-z])"
 
 
@@ -45,12 +44,10 @@ def to_local_times(
         times = once_each(clock, read_clocks)
         times["date"] = once_each(days, lambda text: to_days(text, date_format))
     unread = cells[times["date"].isna()]
-    refuse(
-        unread,
-        unread.str.fullmatch(r"[2-6]\d{4}([.,]\d+)?"),
-        "is not a date but a spreadsheet's day number. Format the column as dates and save again.",
+    advice = (
+        "Delete a total or a note. Otherwise rewrite the date, or pass its date_format=. "
+        "Is it a spreadsheet's day number? Format the column as dates, and save again."
     )
-    advice = "Delete a total or a note. Otherwise rewrite the date, or pass its date_format=."
     refuse(unread, unread.notna(), f"is not a date like {date_format or '2013-01-31'}. {advice}")
 
     heading = str(cells.name)
@@ -62,17 +59,10 @@ def to_local_times(
     return localize(times, cells, timezone)
 
 
-def cut(cells: pd.Series, pattern: re.Pattern[str]) -> tuple[pd.Series, pd.Series]:
+def cut(cells: pd.Series, pattern: str) -> tuple[pd.Series, pd.Series]:
     """Return each cell without its first match of `pattern`, and that match."""
-    # The pattern treats all digits alike, so it is enough to search each shape of cell once.
-    text = cells.tolist()
-    shapes = "\0".join(text).translate(ALL_ZEROS).split("\0")[: len(text)]
-    found = {shape: pattern.search(shape) for shape in set(shapes)}
-    spans = {shape: match.span() if match else (0, 0) for shape, match in found.items()}
-    cuts = [spans[shape] for shape in shapes]
-    rests = [cell[:start] + cell[end:] for cell, (start, end) in zip(text, cuts, strict=True)]
-    taken = [cell[start:end] for cell, (start, end) in zip(text, cuts, strict=True)]
-    return pd.Series(rests, cells.index, object, cells.name), pd.Series(taken, cells.index, object)
+    taken = cells.str.extract(f"({pattern})", expand=False)
+    return cells.str.replace(pattern, "", n=1, regex=True), taken.fillna("")
 
 
 def once_each(
@@ -89,7 +79,7 @@ def by_format(cells: pd.Series, date_format: str) -> pd.DataFrame:
     local = re.sub(ZONE_IN_FORMAT, "", date_format)
     text, offsets = cells.str.strip(), np.nan
     if local != date_format:
-        text, zones = cut(text, re.compile(rf"(?<=[\dMm])(?= ?[A-Z+-]){ZONE}(?=$| \d{{4}}$)"))
+        text, zones = cut(text, rf"(?<=[\dMm])(?= ?[A-Z+-]){ZONE}(?=$| \d{{4}}$)")
         offsets = once_each(zones, read_offsets)
     times = parse(text, local)
     late = parse(text[times.isna()], local.replace("%H", "24"))  # 24:00 ends the day it names
