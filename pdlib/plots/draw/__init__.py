@@ -39,7 +39,13 @@ from pdlib.plots.draw.penalties import (
     penalized_bowl,
 )
 from pdlib.plots.draw.small import small_fits
-from pdlib.plots.draw.trick import kernel_table, shared_bumps, three_shapes, two_pixels
+from pdlib.plots.draw.trick import (
+    kernel_table,
+    shared_bumps,
+    three_shapes,
+    two_pixel_fits,
+    two_pixels,
+)
 from pdlib.plots.draw.validation import (
     differences,
     folds,
@@ -115,6 +121,7 @@ __all__ = [
     "two_bowls",
     "two_curves",
     "two_exams",
+    "two_pixel_fits",
     "two_pixels",
     "validation_curve",
     "weighted_sum",

@@ -1,5 +1,6 @@
 """Lesson 6: what a kernel can fit, and the features that it stands for."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,8 @@ from pdlib.kernels import rbf_kernel
 from pdlib.plots.display import Panels
 from pdlib.plots.fits import dots
 from pdlib.plots.legend import legend_below
-from pdlib.plots.plane import plot_classes
-from pdlib.plots.style import DATA, GOLD, INK, SKY, panels
+from pdlib.plots.plane import TINTS, plot_classes
+from pdlib.plots.style import DATA, GOLD, INK, SKY, name_axes, panels
 
 
 def three_shapes(model: Any) -> list[Axes]:
@@ -35,18 +36,39 @@ def three_shapes(model: Any) -> list[Axes]:
     return axes
 
 
+def _pictures() -> tuple[Matrix, Any]:
+    """Return made-up pictures of two pixels, and whether those are alike or different."""
+    corners = np.tile([[-1, -1], [-1, 1], [1, -1], [1, 1]], (15, 1))
+    pixels = corners + np.random.default_rng(0).normal(0, 0.2, corners.shape)
+    return pixels, np.where(corners[:, 0] == corners[:, 1], "alike", "different")
+
+
 def two_pixels() -> list[Axes]:
     """Draw made-up pictures of two pixels, alike or different, and the product that tells which."""
     raw, lifted = axes = Panels(panels(2, share=False, height=4.2))
-    corners = np.tile([[-1, -1], [-1, 1], [1, -1], [1, 1]], (15, 1))
-    pixels = corners + np.random.default_rng(0).normal(0, 0.2, corners.shape)
-    kinds = np.where(corners[:, 0] == corners[:, 1], "alike", "different")
+    pixels, kinds = _pictures()
     plot_classes(pixels, kinds, ax=raw)
     raw.set(title="no line separates them", xlabel="left pixel", ylabel="right pixel")
     plot_classes(np.column_stack([pixels[:, 0], pixels.prod(axis=1)]), kinds, ax=lifted)
     lifted.set(title="with the product, one does", xlabel="left pixel", ylabel="left × right")
     lifted.axhline(0, color=INK, label="the line")
     legend_below(raw)
+    return axes
+
+
+def two_pixel_fits(models: Mapping[str, Any]) -> list[Axes]:
+    """Fit each regressor to those pictures, with +1 for alike, and color by its sign."""
+    axes, (pixels, kinds) = Panels(panels(len(models), height=4.2)), _pictures()
+    targets, places = np.where(kinds == "alike", 1, -1), np.linspace(-1.7, 1.7, 60)
+    grid = np.dstack(np.meshgrid(places, places)).reshape(-1, 2)
+    for ax, (name, model) in zip(axes, models.items(), strict=True):
+        wrong = np.sum(np.sign(model.fit(pixels, targets).predict(pixels)) != targets)
+        heights = model.predict(grid).reshape(len(places), -1)
+        plot_classes(pixels, kinds, ax=ax).set_title(f"{name}: {wrong} of {len(kinds)} wrong")
+        ax.contourf(places, places, -heights, [-100, 0, 100], colors=TINTS[:2], zorder=0)
+        ax.contour(places, places, heights, [0], colors=INK)
+        name_axes(ax, "left pixel", "right pixel")
+    legend_below(axes[0])
     return axes
 
 
