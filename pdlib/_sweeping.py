@@ -85,11 +85,13 @@ def run(jobs: list[Any], n_jobs: int | None) -> list[Matrix]:
 def losses(fitted: Any, X: Any, y: Any) -> Matrix:
     """Return each row's squared error or mistake, with a column for each value that was fitted."""
     predictions, y = np.reshape(fitted.predict(X), (len(y), -1)), y.reshape(len(y), -1)
-    with np.errstate(over="ignore"):
-        each = predictions != y if is_classifier(fitted) else (predictions - y) ** 2
     if type(fitted) not in OURS:
+        each = predictions != y if is_classifier(fitted) else (predictions - y) ** 2
         return each.mean(axis=1, keepdims=True)
-    return np.where(np.isnan(each), np.inf, each)  # ∞ - ∞, from an overflow
+    with np.errstate(over="ignore"):  # in place, since a copy takes as long as the fit
+        predictions -= y
+        predictions *= predictions
+    return np.fmin(predictions, np.inf, out=predictions)  # NaN is ∞ - ∞, from an overflow
 
 
 def labels(values: list[Any], parameter: str) -> pd.Index:

@@ -177,7 +177,8 @@ def ridge(
             return solution
         table, means = weighted_table(features, data, free_intercept)
         if len(table) > table.shape[1]:  # R of a QR poses the same problem in fewer rows
-            table = np.asarray(np.linalg.qr(table, mode="r"))
+            packed = linalg.lapack.dgeqrt(min(16, table.shape[1]), table, overwrite_a=1)[0]
+            table = np.triu(packed[: table.shape[1]])
         most = len(features) - free_intercept
         U, s, Vt = trusted_svd(table[:, :-1], most, penalties.min(), weakest)
     theta = Vt.T @ ((s * (table[:, -1] @ U))[:, None] / (s[:, None] ** 2 + penalties))
