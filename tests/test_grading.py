@@ -21,6 +21,7 @@ import pytest
 from lessons import LESSONS
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook, new_output
+from shared_kernel import REUSE_FOLDS
 
 from pdlib import _cli as cli
 from pdlib._cells import checks_in
@@ -108,7 +109,8 @@ def test_no_lesson_earns_a_grade_by_itself_and_every_solution_does(tmp_path):
         save(tmp_path / f"{number} blank.ipynb", that_can_earn(lesson))
         setup = next(cell for cell in lesson.cells if cell.cell_type == "code")
         answers = stubs(solve(lesson, stubs(lesson))).values()
-        save(tmp_path / f"{number} solved.ipynb", [cell.source for cell in [setup, *answers]])
+        sources = [cell.source for cell in [setup, *answers]]
+        save(tmp_path / f"{number} solved.ipynb", [REUSE_FOLDS, *sources])
         for kind, status in ("blank", "not attempted"), ("solved", "correct"):
             expected |= {(f"{number} {kind}.ipynb", name): status for name in stubs(lesson)}
     assert {(row["file"], row["exercise"]): row["status"] for row in grade(tmp_path)} == expected
