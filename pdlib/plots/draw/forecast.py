@@ -45,7 +45,7 @@ def pretend_years(rmses: Sequence[float]) -> Axes:
 def final_scores(real: pd.Series, forecasts: Mapping[str, Vector | float], ours: str) -> Axes:
     """Draw the RMSE of each forecast of the test year, with its interval."""
     residuals = pd.DataFrame({name: 1000 * (real - each) for name, each in forecasts.items()})
-    return plot_rmses(residuals, "RMSE in 2014 (MW)", new=[ours], key="chosen before the test")
+    return plot_rmses(residuals, "RMSE in 2014 (MW)", new=[ours], key="our choice, before the test")
 
 
 def beliefs(model: Any, X: pd.DataFrame, units: Mapping[str, str]) -> list[Axes]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from sklearn.base import clone
+from sklearn.kernel_ridge import KernelRidge
 
 from pdlib._checks import Matrix, Vector
 from pdlib.kernels import rbf_kernel
@@ -16,8 +16,8 @@ from pdlib.plots.plane import TINTS, plot_classes
 from pdlib.plots.style import DATA, GOLD, INK, SKY, name_axes, panels
 
 
-def three_shapes(model: Any) -> list[Axes]:
-    """Fit copies of one model to three made-up tables, each of sixty examples from 0 to 10."""
+def three_shapes() -> list[Axes]:
+    """Fit one RBF kernel model to three made-up tables, each of sixty examples from 0 to 10."""
     rng, axes = np.random.default_rng(0), Panels(panels(3, height=3.8))
     x, grid = np.linspace(0, 10, 60), np.linspace(0, 10, 200)
     shapes = {
@@ -28,7 +28,7 @@ def three_shapes(model: Any) -> list[Axes]:
     for ax, (name, shape) in zip(axes, shapes.items(), strict=True):
         y = shape + rng.normal(0, 0.15, len(x))
         dots(ax, x, y, DATA, label="examples")
-        fitted = clone(model).fit(x[:, None], y)
+        fitted = KernelRidge(kernel="rbf", gamma=1, alpha=0.1).fit(x[:, None], y)
         ax.plot(grid, fitted.predict(grid[:, None]), color=INK, label="the model")
         ax.set(title=name, xlabel="input")
     axes[0].set_ylabel("target")
