@@ -71,6 +71,12 @@ def candidates(model: Any, parameter: str, values: list[Any], X: Any) -> tuple[l
     """Return copies of `model` that cover `values`, and where each value's result will be."""
     served, settings = zip(*_batches(model, parameter, values, X), strict=True)
     copies = [clone(model).set_params(**{parameter: clone(it, safe=False)}) for it in settings]
+    if parameter.endswith("kernel") and "rbf" in values and "polynomial" in values:
+        for copy in copies:  # the bandwidth is for one kernel, and the degree for the other
+            owner = copy.get_params().get(parameter.rpartition("__")[0], copy)
+            if isinstance(owner, KernelRidge):
+                unused = "degree" if owner.kernel == "rbf" else "bandwidth"
+                setattr(owner, unused, getattr(KernelRidge(), unused))
     return copies, np.argsort(np.concatenate(served))
 
 

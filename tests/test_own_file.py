@@ -437,6 +437,12 @@ def test_other_names_for_a_holiday(load, name):
     assert not load(with_column(name, "Y", "N", "N"))["workday"].any()
 
 
+def test_a_holiday_column_that_is_not_used_is_named(load):
+    with pytest.warns(UserWarning, match="'school holiday' is ignored") as caught:
+        assert_frame_equal(load(with_column("school holiday", 1, 0, 0)), TABLE)
+    assert caught[0].filename == __file__
+
+
 @pytest.mark.parametrize(
     ("name", "workdays"), [("workday", [True, False]), ("holiday", [False, True])]
 )

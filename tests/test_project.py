@@ -130,6 +130,7 @@ def saved(top="", **how):
         (saved(weight="{:,}".format), ['thousands=","']),
         (saved(weight=lambda w: f"{w:,}".replace(",", " ")), ['thousands=" "']),
         (saved(na_rep="?"), ["na_values=['?']"]),
+        (saved(na_rep="-999"), ["na_values=['-999']"]),
     ],
     ids=lambda value: str(value)[:20],
 )

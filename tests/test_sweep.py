@@ -172,6 +172,18 @@ def test_the_default_folds_keep_groups_whole_and_classes_in_proportion():
         assert not set(groups[train]) & set(groups[held])
 
 
+def test_a_sweep_over_both_kernels_gives_each_its_own_setting():
+    X, y = examples(np.random.default_rng(0))
+    model, kernels = KernelRidge(bandwidth=0.3, degree=6), ["rbf", "polynomial"]
+    expected = [
+        sweep(one, "penalty", [0.1], X, y)["validation"].item()
+        for one in (KernelRidge(bandwidth=0.3), KernelRidge("polynomial", degree=6))
+    ]
+    assert_allclose(sweep(model, "kernel", kernels, X, y)["validation"], expected)
+    piped = sweep(make_pipeline(model), "kernelridge__kernel", kernels, X, y)
+    assert_allclose(piped["validation"], expected)
+
+
 def test_many_penalties_on_several_inputs():
     X, y = examples(np.random.default_rng(0), inputs=3)
     for model in PolynomialRegression(3), PolynomialRegression(6), KernelRidge():

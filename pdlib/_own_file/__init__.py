@@ -54,7 +54,7 @@ def read_daily_peaks(
         )
     if notes:
         warnings.warn(" ".join(notes), stacklevel=3)
-    return table.assign(workday=workdays(cells, times["date"])).drop(short)
+    return table.assign(workday=workdays(cells, others, times["date"])).drop(short)
 
 
 def refuse_several_places(times: pd.DataFrame, others: list[pd.Series], rows: pd.DataFrame) -> None:

@@ -1,5 +1,6 @@
 """Read numbers and yes-or-no flags."""
 
+import re
 import warnings
 
 import numpy as np
@@ -85,16 +86,23 @@ def missing_codes(numbers: pd.Series) -> pd.Series:
     return nines & ~numbers.between(2 * min(others.min(), 0), 2 * others.abs().max())
 
 
-def workdays(cells: dict[str, pd.Series], dates: pd.Series) -> pd.Series:
+def workdays(cells: dict[str, pd.Series], others: list[pd.Series], dates: pd.Series) -> pd.Series:
     """Return whether each day is a workday: by most of its readings' flags, or by the calendar."""
     flags = pd.DataFrame(np.nan, dates.index, ["workday", "holiday"])
+    ignored = [
+        f"Column {column.name!r} is ignored. To use it, call it 'holiday' or 'workday'."
+        for column in others
+        if re.search("(?i)holiday|work(ing)?.?day", str(column.name)) and not {*flags} & {*cells}
+    ]
     for role in flags.columns.intersection(list(cells)):
         words = cells[role].dropna().str.strip().str.lower()
         if len(odd := cells[role][words.index[~words.isin(YES + NO)]]):
             found = f"line {odd.index[0]} has {odd.iloc[0][:60]!r}"
-            warnings.warn(f"Column {odd.name!r} is ignored: {found}, not 0 or 1.", stacklevel=4)
+            ignored.append(f"Column {odd.name!r} is ignored: {found}, not 0 or 1.")
         else:
             flags[role] = words.isin(YES).astype(float)
+    if ignored:
+        warnings.warn(" ".join(ignored), stacklevel=4)
     shares = flags.groupby(dates).mean()
     by_calendar = (shares.index.day_of_week < 5) & ~(shares["holiday"] > 0.5)
     return shares["workday"].fillna(by_calendar.astype(float)) > 0.5

@@ -43,7 +43,7 @@ def _tag(cell: Cell, further: bool) -> None:
     else:
         roles = {
             "exercise": bool(checks_in(cell)) and "claim" not in tags_of(cell),
-            "explorer": cell.source.startswith("explore_"),
+            "explorer": bool(re.search("(?m)^explore_", cell.source)),
         }
     found = [tag for tag, holds in (roles | {"further": further}).items() if holds]
     if found:

@@ -13,10 +13,11 @@ def _as_numbers(column: pd.Series, is_target: bool) -> pd.Series:
     values = pd.to_numeric(column.astype(object).where(column.notna(), np.nan), errors="coerce")
     if len(odd := column[values.isna() & column.notna()]):
         raise ValueError(why_no_numbers(odd.astype(str), is_target))
-    if values.isna().all() or np.isinf(values).any():
-        raise ValueError(
-            f"Column {column.name!r} is empty, or holds inf. Mend it, or leave it out."
-        )
+    if values.isna().all():
+        raise ValueError(f"Column {column.name!r} is empty. Leave it out.")
+    if codes := [code for code in (-999, -9999, np.inf, -np.inf) if (values == code).any()]:
+        advice = f"If that means 'missing', give pd.read_csv na_values=['{codes[0]}']."
+        raise ValueError(f"Column {column.name!r} holds {codes[0]}. {advice}")
     return values.astype(int) if values.dtype == bool else values
 
 
