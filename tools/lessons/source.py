@@ -29,6 +29,7 @@ OPENINGS = {
 }
 OFF_SLIDES = {"task", "problem", "recall", "exercise", "practice", "further", "claim", "aside"}
 
+MINUTES_TO_START = 5
 WORDS_A_MINUTE = 60
 MINUTES_A_LINE = 0.5
 MINUTES = {"poll": 2, "pencil": 4, "explorer": 3, "exercise": 7, "yours": 20}
@@ -105,7 +106,7 @@ def passages(cells: list[Cell]) -> list[list[Cell]]:
 
 def minutes(cells: list[Cell]) -> int:
     """Return the time that a student needs for `cells`, by the rule in docs/teaching.md."""
-    total = 0.0
+    total: float = MINUTES_TO_START
     for cell in cells:
         if cell.cell_type == "markdown":
             prose = re.sub(r"(?s)\$\$.*?\$\$|«.*?»|\|", "", cell.source)
