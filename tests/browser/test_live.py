@@ -1,5 +1,6 @@
 """The sliders that need no Python, in small pages, against pdlib's own pictures and captions."""
 
+import re
 import shutil
 from functools import cache
 from io import BytesIO
@@ -186,7 +187,9 @@ def explorers_of(lesson):
     found, names = [], {}
     for cell in needed(LESSONS[lesson]):
         if "explorer" in tags_of(cell):
-            found.append(eval(cell.source, names))
+            before, start, call = cell.source.partition("explore_")
+            exec(before, names)
+            found.append(eval(start + call, names))
         else:
             exec(cell.source, names)
         plt.close("all")
@@ -198,7 +201,7 @@ def explorer_cells(lesson):
 
 
 CASES = {
-    cell.source.split("(")[0]: (lesson, number)
+    re.search(r"explore_\w+", cell.source)[0]: (lesson, number)
     for lesson in LESSONS
     for number, cell in enumerate(explorer_cells(lesson))
 }
