@@ -85,3 +85,12 @@ def test_changed_errors_lose_their_label():
     errors = sweep(FIT, "penalty", [1, 2, 3], X, y)
     labels = [plots.plot_errors(t, ax=axes()).get_ylabel() for t in (errors[:2], np.sqrt(errors))]
     assert labels == ["mean squared error (GW²)", "error"]
+
+
+def test_two_centers_within_a_degree_each_get_their_bump():
+    centers, theta = np.array([20.1, 20.3]), np.array([1.0, 2.0])
+    bumps, _, total = plots.draw.sum_of_bumps(X, y, centers, 4, theta)
+    grid, heights = total.lines[0].get_data()
+    assert len(bumps.lines) == 2
+    assert heights == pytest.approx(np.exp(-((grid[:, None] - centers) ** 2) / 32) @ theta)
+    plt.close("all")

@@ -114,11 +114,10 @@ def plot_rmses(residuals: pd.DataFrame, label: str, **emphasis: Any) -> Axes:
     """Draw the RMSE of each column of daily `residuals`, with its 95% interval.
 
     The interval holds the middle 95% of the RMSEs of 2,000 years that are made by drawing the
-    weeks at random, with repeats. Lesson 6 does this by hand.
+    whole weeks at random, with repeats. Lesson 6 does this by hand.
     """
-    weeks = (residuals**2).groupby(np.arange(len(residuals)) // 7)
-    sums, days = weeks.sum().to_numpy(), weeks.size().to_numpy()
-    drawn = np.random.default_rng(0).integers(len(days), size=(2000, len(days)))
-    years = np.sqrt(sums[drawn].sum(axis=1) / days[drawn].sum(axis=1, keepdims=True))
+    count = len(residuals) // 7
+    weeks = (residuals.to_numpy()[: 7 * count] ** 2).reshape(count, 7, -1).mean(axis=1)
+    years = np.sqrt(weeks[np.random.default_rng(0).integers(count, size=(2000, count))].mean(1))
     intervals = pd.DataFrame(np.percentile(years, [2.5, 97.5], axis=0).T, residuals.columns)
     return plot_scores((residuals**2).mean() ** 0.5, label, intervals=intervals, **emphasis)

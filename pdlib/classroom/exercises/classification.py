@@ -47,6 +47,14 @@ def boundary_distances(theta: Vector, b: float, X: Matrix) -> Vector:
     return np.abs(X @ theta + b) / np.linalg.norm(theta)
 
 
+def support_counts(X: Matrix, y: Vector, costs: list[float]) -> list[int]:
+    counts = []
+    for C in costs:
+        model = SVC(kernel="linear", C=C).fit(X, y)
+        counts.append(len(model.support_))  # support_ lists their row numbers
+    return counts
+
+
 def recall_of(y: Vector, predicted: Vector) -> float:
     # Keep the cases that really are +1, and take the share of them that were found.
     return float(np.mean(predicted[y == 1] == 1))
@@ -126,12 +134,31 @@ def _some_tumors(shuffle: int, _: object) -> tuple[Any, ...]:
     return X, tumors["label"], three_folds(shuffle)
 
 
+def _two_clouds(rng: np.random.Generator) -> tuple[Any, ...]:
+    y = np.repeat([-1, 1], 30)
+    return y[:, None] + rng.normal(0, 0.9, (60, 2)), y, [0.01, 0.1, 1, 10]
+
+
 def _ranked(rng: np.random.Generator) -> tuple[Vector, Vector, float]:
     y = rng.permutation(np.repeat([-1, 1], [61, 29]))
     return y, 1 / (1 + np.exp(-y - rng.normal(0, 1.5, len(y)))), rng.uniform(0.2, 0.4)
 
 
 EXERCISES = [
+    Exercise(
+        support_counts,
+        'For each C, fit SVC(kernel="linear", C=C), and append the length of its support_ to a '
+        "list.",
+        _two_clouds,
+        {
+            'That boundary is not straight. Pass kernel="linear".': lambda X, y, costs: [
+                len(SVC(C=C).fit(X, y).support_) for C in costs
+            ],
+            "Every model has the default C. Pass C=C.": lambda X, y, costs: support_counts(
+                X, y, [1] * len(costs)
+            ),
+        },
+    ),
     Exercise(
         boundary_distances,
         "The scores are X @ theta + b. Take np.abs of them, and divide by the length of theta.",

@@ -29,6 +29,18 @@ def holdout_error(degree: int, X: Matrix, y: Vector, train: Rows, held: Rows) ->
     return float(np.mean(residuals**2))
 
 
+def time_rounds(m: int, rounds: int, size: int) -> list[tuple[Rows, Rows]]:
+    pairs = []
+    for start in range(m - rounds * size, m, size):  # the first held row of each round
+        pairs.append((np.arange(start), np.arange(start, start + size)))
+    return pairs
+
+
+def same_as_today(y: Vector) -> float:
+    residuals = y[1:] - y[:-1]  # each day, minus the day before it
+    return float(np.sqrt(np.mean(residuals**2)))
+
+
 def lucky_seed(X: Any, y: Any) -> int | None:
     for seed in range(100):
         split = ShuffleSplit(n_splits=1, test_size=0.3, random_state=seed)
@@ -188,6 +200,32 @@ def _cars(shuffle: int, made_up: list[float] | None, rng: np.random.Generator) -
 
 
 EXERCISES = [
+    Exercise(
+        time_rounds,
+        "The first held row is m - rounds * size, and each round starts size rows later. With that "
+        "start, train is np.arange(start), and held is np.arange(start, start + size).",
+        lambda rng: tuple(rng.integers([24, 2, 3], [40, 5, 6]).tolist()),
+        {
+            "Each pair is (train, held), in that order.": lambda *a: [
+                pair[::-1] for pair in time_rounds(*a)
+            ],
+            "List the earliest round first.": lambda *a: time_rounds(*a)[::-1],
+            "You also train on the rows after the held ones, which are the future.": lambda m, *a: [
+                (np.setdiff1d(np.arange(m), held), held) for _, held in time_rounds(m, *a)
+            ],
+        },
+    ),
+    Exercise(
+        same_as_today,
+        "The real demands are y[1:], and their forecasts are y[:-1]. Square the differences, take "
+        "the mean, and then the root.",
+        lambda rng: (rng.normal(6, 1, rng.integers(8, 15)),),
+        {
+            "That is the mean squared error. Take its root.": lambda y: same_as_today(y) ** 2,
+            "Square the residuals before you take their mean.": lambda y: abs(np.diff(y).mean()),
+            "Leave the result in the units of y.": lambda y: 1000 * same_as_today(y),
+        },
+    ),
     Exercise(
         paired_gain,
         "Subtract rich from simple, to get a gain for each fold. Return their mean, and "

@@ -10,10 +10,16 @@ from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from pdlib import KernelRidge, load_cars, rbf_kernel
+from pdlib import KernelRidge, PolynomialRegression, load_cars, rbf_kernel
 from pdlib._checks import Matrix, Vector
 from pdlib.classroom.exercise import Exercise, Wrong, numbers
-from pdlib.classroom.exercises.common import MSE, mean_score, validation_error, workdays
+from pdlib.classroom.exercises.common import (
+    MSE,
+    mean_score,
+    some_cars,
+    validation_error,
+    workdays,
+)
 
 
 def cubic_features(x: Vector) -> Matrix:
@@ -49,6 +55,19 @@ def car_kernel(X: Any, y: Any, folds: Any) -> Any:
     scaled = make_pipeline(StandardScaler(), kernel)
     # This KernelRidge has no intercept, so the targets are standardized too.
     return TransformedTargetRegressor(scaled, transformer=StandardScaler())
+
+
+def mean_forecast(model: Any, X: Any, name: str, value: float) -> float:
+    changed = X.copy()
+    changed[name] = value  # the same value in every row
+    return model.predict(changed).mean()
+
+
+def _a_question(rng: np.random.Generator) -> tuple[Any, ...]:
+    cars = some_cars(rng)
+    X = cars[["weight", "year", "acceleration"]]
+    name = str(rng.choice(X.columns))
+    return PolynomialRegression(2, 1).fit(X, cars["mpg"]), X, name, X[name].quantile(0.9)
 
 
 def _dot_products(features: Any) -> Matrix:
@@ -114,6 +133,20 @@ def _judge_car_kernel(answer: Any, X: Any, y: Any, folds: Any) -> str:
 
 
 EXERCISES = [
+    Exercise(
+        mean_forecast,
+        "Make changed = X.copy(). Then changed[name] = value sets that column in every row. Return "
+        "the mean of the model's predictions for that table.",
+        _a_question,
+        {
+            "That is the mean forecast for the real table. Predict for the changed one.": (
+                lambda model, X, *_: model.predict(X).mean()
+            ),
+            "That is the forecast for one average row. Predict for every row, and then average.": (
+                lambda model, X, *a: mean_forecast(model, X.mean().to_frame().T, *a)
+            ),
+        },
+    ),
     Exercise(
         cubic_features,
         "Expand (xz + 1)³. Write each of its four terms as something in x times the same thing "

@@ -7,9 +7,9 @@ import numpy as np
 from sklearn.linear_model import Lasso, Ridge
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+from sklearn.preprocessing import MinMaxScaler, PolynomialFeatures, StandardScaler
 
-from pdlib import PolynomialRegression, load_cars
+from pdlib import PolynomialRegression, load_cars, small_town
 from pdlib._checks import Matrix, Vector
 from pdlib.classroom.exercise import Exercise, Wrong, one_number
 from pdlib.classroom.exercises.common import (
@@ -66,6 +66,15 @@ def best_car_alpha(X: Any, y: Any, alphas: Any, folds: Any) -> float:
     return search.best_params_["ridge__alpha"]
 
 
+def largest_coefficients(X: Any, y: Any, prices: list[float]) -> list[float]:
+    sizes = []
+    for price in prices:
+        powers = PolynomialFeatures(9, include_bias=False)
+        model = make_pipeline(MinMaxScaler((-1, 1)), powers, Ridge(alpha=price)).fit(X, y)
+        sizes.append(np.abs(model[-1].coef_).max())
+    return sizes
+
+
 def shortlist(X: Any, y: Any, alpha: float) -> list[str]:
     model = make_pipeline(StandardScaler(), Lasso(alpha=alpha)).fit(X, y)
     return list(X.columns[model[-1].coef_ != 0])
@@ -98,6 +107,16 @@ def _near(values: list[float], rng: np.random.Generator) -> list[float]:
     return [float(f"{value * rng.uniform(0.98, 1.02):.4g}") for value in values]
 
 
+def _a_town(rng: np.random.Generator) -> tuple[Any, ...]:
+    X, y, _, _ = small_town(int(rng.integers(1000)))
+    return X, y, _near([1e-6, 1e-5, 1e-4, 0.001, 0.1, 10], rng)
+
+
+def _ridge_paths(X: Any, y: Any, prices: list[float]) -> Matrix:
+    powers = np.vander(MinMaxScaler((-1, 1)).fit_transform(X)[:, 0], 10)[:, :-1]
+    return np.array([Ridge(price).fit(powers, y).coef_ for price in prices])
+
+
 def _a_grid(shuffle: int, rng: np.random.Generator) -> tuple[Any, ...]:
     X, y = (part.to_numpy()[2::12][:39] for part in workdays())
     return [1, 2, 4, 8], _near([0.001, 0.1, 10], rng), X, y, three_folds(shuffle)
@@ -115,6 +134,20 @@ def _six_inputs(alpha: float, rng: np.random.Generator) -> tuple[Any, ...]:
 
 
 EXERCISES = [
+    Exercise(
+        largest_coefficients,
+        "Start with an empty list. For each price, fit the model, and append "
+        "np.abs(model[-1].coef_).max().",
+        _a_town,
+        {
+            "The largest coefficient may be negative. Take np.abs first.": lambda *a: _ridge_paths(
+                *a
+            ).max(axis=1),
+            "That is the sum of the squared coefficients. Return the size of the largest.": (
+                lambda *a: (_ridge_paths(*a) ** 2).sum(axis=1)
+            ),
+        },
+    ),
     Exercise(
         ridge_objective,
         "The residuals are y - features @ theta. Sum their squares, and add penalty times the "

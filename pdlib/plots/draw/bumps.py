@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from pdlib._checks import Matrix, Vector
-from pdlib.kernels import rbf_kernel
+from pdlib.kernels import polynomial_kernel, rbf_kernel
 from pdlib.plots.display import Panels
 from pdlib.plots.fits import dots
 from pdlib.plots.inputs import one_input
@@ -34,16 +34,15 @@ BUMP_COLORS = [GREEN, PINK, GOLD, SKY, "#7a5195"]
 
 
 def _added_up(
-    grid: Vector, curves: Mapping[str, Vector], theta: Vector, intercept: float, what: str
+    grid: Vector, curves: Matrix, names: list[str], theta: Vector, intercept: float, what: str
 ) -> list[Axes]:
-    """Draw the named `curves`, each times its coefficient, and their sum."""
+    """Draw the rows of `curves`, each times its coefficient, and their sum."""
     axes = Panels(panels(3, share=False, height=4))
-    for (name, curve), coefficient, color in zip(curves.items(), theta, cycle(BUMP_COLORS)):
+    for name, curve, coefficient, color in zip(names, curves, theta, cycle(BUMP_COLORS)):
         axes[0].plot(grid, curve, color=color, label=name)
         axes[1].plot(grid, coefficient * curve, color=color)
     axes[1].axhline(0, color=DATA, lw=0.8)
-    total = intercept + theta @ np.array(list(curves.values()))
-    axes[2].plot(grid, total, color=INK, label="the model")
+    axes[2].plot(grid, intercept + theta @ curves, color=INK, label="the model")
     titles = f"1. the {what}", "2. times their coefficients", "3. added up"
     for ax, title in zip(axes, titles, strict=True):
         ax.set_title(title)
@@ -56,8 +55,8 @@ def sum_of_bumps(
     """Draw some bumps, each times its coefficient, and their sum over the examples."""
     x, targets = one_input(X, y)
     grid = np.linspace(*padded(x, 0.2), 300)
-    bumps = {f"at {at:.0f} °C": rbf_kernel(grid, [at], sigma)[:, 0] for at in centers}
-    axes = _added_up(grid, bumps, theta, intercept, "bumps")
+    names = [f"at {at:.0f} °C" for at in centers]
+    axes = _added_up(grid, rbf_kernel(centers, grid, sigma), names, theta, intercept, "bumps")
     box = {"fc": "white", "lw": 0, "pad": 0.5, "alpha": 0.8}
     for center, coefficient in zip(centers, theta, strict=True):
         text, side = f"{coefficient:+.1f}".replace("-", "−"), "bottom" if coefficient > 0 else "top"
@@ -77,8 +76,8 @@ def sum_of_parabolas(X: ArrayLike, y: ArrayLike, theta: Vector) -> list[Axes]:
     """Draw each example's polynomial kernel of degree 2, times its coefficient, and their sum."""
     x, targets = one_input(X, y)
     grid = np.linspace(*padded(x, 0.15), 300)
-    parabolas = {f"x = {at:g}".replace("-", "−"): (at * grid + 1) ** 2 for at in x}
-    axes = _added_up(grid, parabolas, theta, 0, "parabolas")
+    names = [f"x = {at:g}".replace("-", "−") for at in x]
+    axes = _added_up(grid, polynomial_kernel(x, grid, 2), names, theta, 0, "parabolas")
     dots(axes[2], x, targets, TRAIN, label="examples").set_zorder(3)
     for ax, ylabel in zip(axes, ["kernel K(x, z)", "coefficient × kernel", "target"], strict=True):
         name_axes(ax, "new input z", ylabel)
