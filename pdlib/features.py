@@ -83,11 +83,9 @@ def rbf_features(X: ArrayLike, centers: ArrayLike, bandwidth: float) -> Matrix:
     """
     X, centers = _checks.matrices(X, centers, "centers")
     bandwidth = _checks.bandwidth(bandwidth)
-
-    def bump(squared_distance: Matrix) -> Matrix:
-        return np.exp(squared_distance * (-0.5 / bandwidth**2))
-
-    return distances.for_each_pair(bump, X, centers, bandwidth, constant_first=True)
+    Phi = distances.squares_times(-0.5 / bandwidth**2, X, np.vstack([centers[0], centers]))
+    Phi[:, 0] = 0  # that extra column becomes the constant, since exp(0) = 1
+    return np.exp(Phi, out=Phi)
 
 
 def median_bandwidth(X: ArrayLike) -> float:

@@ -41,11 +41,8 @@ def rbf_kernel(X: ArrayLike, Z: ArrayLike, bandwidth: float) -> Matrix:
     """
     X, Z = _checks.matrices(X, Z)
     bandwidth = _checks.bandwidth(bandwidth)
-
-    def bump(squared_distance: Matrix) -> Matrix:
-        return np.exp(squared_distance * (-0.5 / bandwidth**2))
-
-    return distances.for_each_pair(bump, X, Z, bandwidth, constant_first=False)
+    K = distances.squares_times(-0.5 / bandwidth**2, X, Z)
+    return np.exp(K, out=K)
 
 
 @dataclass(frozen=True)

@@ -1,50 +1,32 @@
-"""Distances between rows: fast, and a block at a time."""
-
-from collections.abc import Callable
+"""Distances between rows, with less work than subtracting each from each."""
 
 import numpy as np
 from scipy.spatial.distance import cdist, pdist
 
 from pdlib import _checks
 from pdlib._checks import Matrix, Vector
-from pdlib._numerics.rows import fingerprints, row_blocks
+from pdlib._numerics.rows import fingerprints
 from pdlib._numerics.threads import threads_for
 
-BLOCK = 2**17  # distances computed at a time, so that they stay in cache
 ALL_PAIRS_ROWS = 2000
 SAMPLED_PAIRS = 100_000
 
 
-def for_each_pair(
-    bump: Callable[[Matrix], Matrix], X: Matrix, Z: Matrix, width: float, constant_first: bool
-) -> Matrix:
-    """Return bump(squared_distances(X, Z)), after a column of ones if `constant_first`."""
-    first = int(constant_first)
-    _checks.table(len(X), first + len(Z))
-    table = np.empty((len(X), first + len(Z)))
-    table[:, :first] = 1
+def squares_times(factor: float, X: Matrix, Z: Matrix) -> Matrix:
+    """Return factor × squared_distances(X, Z), with the digits that an exponent needs."""
+    _checks.table(len(X), len(Z))
     # A bump is rightly 0 at infinity.
     with threads_for(max(X.size, Z.size)), np.errstate(over="ignore", invalid="ignore"):
-        squares = _quick_squares(X, Z, width)
-        for rows in row_blocks(len(X), len(Z), BLOCK):
-            table[rows, first:] = bump(squares(rows))
-    return table
-
-
-def _quick_squares(X: Matrix, Z: Matrix, width: float) -> Callable[[slice], Matrix]:
-    """Return a function from some rows of `X` to their squared distances, good for that `width`."""
-    if X.shape[1] > 1 and min(len(X), len(Z)) >= 32:  # or else subtracting is no slower
-        middle = Z.mean(axis=0)
-        A, B = X - middle, Z - middle
-        a, b = np.einsum("ij,ij->i", A, A), np.einsum("ij,ij->i", B, B)
-        if max(a.max(), b.max()) < 1e4 * width**2:  # or a bump would show their rounding
-            # With two more columns on each side, one product gives ‖a‖² + ‖b‖² - 2aᵀb.
-            A, B = (
-                np.column_stack([A, a, np.ones(len(A))]),
-                np.vstack([-2 * B.T, np.ones(len(B)), b]),
-            )
-            return lambda rows: A[rows] @ B
-    return lambda rows: cdist(X[rows], Z, "sqeuclidean")
+        if X.shape[1] > 1 and min(len(X), len(Z)) >= 32:  # or else subtracting is no slower
+            middle = Z.mean(axis=0)
+            A, B = X - middle, Z - middle
+            a, b = np.einsum("ij,ij->i", A, A), np.einsum("ij,ij->i", B, B)
+            if max(a.max(), b.max()) * abs(factor) < 5e3:  # or a bump would show their rounding
+                # With two more columns on each side, one product gives ‖a‖² + ‖b‖² - 2aᵀb.
+                A = np.column_stack([A, a, np.ones(len(A))])
+                return A @ (factor * np.vstack([-2 * B.T, np.ones(len(B)), b]))
+        squares = cdist(X, Z, "sqeuclidean")
+        return np.multiply(squares, factor, out=squares)
 
 
 def squares_of_pairs(X: Matrix) -> Vector:
