@@ -4,7 +4,7 @@ import argparse
 import os
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +13,28 @@ from pdlib._lab.presenting import choose_slides
 from pdlib._update import copies
 
 
+class Output:
+    """A stream that writes at once, and goes quiet if its reader leaves early, as `head` does."""
+
+    def __init__(self, stream: Any) -> None:
+        self.stream = stream
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.stream, name)
+
+    def write(self, text: str) -> int:
+        try:
+            print(text, end="", file=self.stream, flush=True)
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self.stream.fileno())
+        return len(text)
+
+
 def open_lab(first: Path) -> None:
     """Run JupyterLab in the folder of the notebook `first`, and open that."""
     command = [sys.executable, "-m", "jupyterlab", "--allow-root", str(first.resolve())]
     os.chdir(first.parent)
     if os.name == "posix":  # JupyterLab replaces this process, and so handles Ctrl-C itself
-        sys.stdout.flush()
         os.execv(sys.executable, command)
     with suppress(KeyboardInterrupt):
         sys.exit(subprocess.call(command))
@@ -88,7 +104,8 @@ def main(argv: list[str] | None = None) -> None:
     add("--megabytes", type=float, default=2000, help="memory for one submission; default: 2000")
     command.set_defaults(run=grade)
 
-    arguments = parser.parse_args(argv)
     stdout: Any = sys.stdout
     stdout.reconfigure(errors="replace")  # on Windows, a redirected λ cannot be encoded
-    arguments.run(arguments)
+    with redirect_stdout(Output(stdout)), redirect_stderr(Output(sys.stderr)):
+        arguments = parser.parse_args(argv)
+        arguments.run(arguments)

@@ -67,6 +67,46 @@ def test_output_that_windows_cannot_encode_is_no_error(tmp_path):
     assert b"?" in said and b"For a fresh copy" in said
 
 
+def run_unread(*arguments, unbuffered="", both=False):
+    """Run the command as `pdlib … | head` does once `head` has left."""
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "wb") as pipe:
+        return subprocess.run(
+            [sys.executable, "-m", "pdlib", *arguments],
+            stdout=pipe,
+            stderr=pipe if both else subprocess.PIPE,
+            env=os.environ | {"PYTHONUNBUFFERED": unbuffered},
+            text=True,
+        )
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has another error for a closed pipe")
+class TestAClosedPipe:
+    def test_is_no_error_for_help(self):
+        run = run_unread("--help")
+        assert (run.returncode, run.stderr) == (0, "")
+
+    @pytest.mark.parametrize("unbuffered", ["", "1"])
+    def test_does_not_stop_the_copying(self, tmp_path, unbuffered):
+        run = run_unread("start", tmp_path, "--no-open", unbuffered=unbuffered)
+        assert (run.returncode, run.stderr) == (0, "")
+        assert len(list(tmp_path.iterdir())) == len(list(NOTEBOOKS.glob("*.ipynb")))
+
+    @pytest.mark.parametrize("unbuffered", ["", "1"])
+    def test_does_not_hide_what_an_update_left(self, tmp_path, unbuffered):
+        (tmp_path / FIRST).write_text("not a notebook")
+        run = run_unread("update", tmp_path, unbuffered=unbuffered)
+        assert run.returncode == 1 and (tmp_path / SECOND).exists()
+        [problem] = run.stderr.splitlines()
+        assert problem.startswith(f"Left {FIRST} as it is")
+
+    def test_does_not_lose_the_grades(self, tmp_path):
+        (tmp_path / "ada.html").write_text("<html>")
+        run = run_unread("grade", tmp_path, "--out", tmp_path / "grades.csv", both=True)
+        assert run.returncode == 0 and "ada.html" in (tmp_path / "grades.csv").read_text("utf-8")
+
+
 @pytest.fixture
 def setting(tmp_path, monkeypatch):
     monkeypatch.setattr(_course, "SETTING", tmp_path / "course.toml")

@@ -101,7 +101,7 @@ def update(folder: Path) -> list[str]:
             problems[target] = str(reason)
         except OSError as error:
             problems[target] = str(error.strerror)
-    print(*reports, sep="\n")  # only now, so that a closed pipe cannot stop the work
+    print(*reports, sep="\n")
     if any(report.startswith("Updated") for report in reports):
         print("If a lesson is open in JupyterLab, choose File > Reload Notebook from Disk.")
     return [f"Left {target.name} as it is: {reason}." for target, reason in problems.items()]
