@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -27,6 +28,7 @@ CLOCK_PARTS = (
     rf"(?P<half>{HALF})?(?P<zone>{ZONE}){UNTIL} *$"
 )
 ZONE_IN_FORMAT = r"(?: ?(?:%[zZ]|Z|UTC|[A-Z]{2,3}T\b|[+-]\d\d:?\d\d))+"
+ALL_ZEROS = bytes.maketrans(b"123456789", b"000000000")
 UTC = r"(?i)(?<![a-z])(?:z|utc|gmt)(?![a-z])"
 
 
@@ -61,8 +63,13 @@ def to_local_times(
 
 def cut(cells: pd.Series, pattern: str) -> tuple[pd.Series, pd.Series]:
     """Return each cell without its first match of `pattern`, and that match."""
-    taken = cells.str.extract(f"({pattern})", expand=False)
-    return cells.str.replace(pattern, "", n=1, regex=True), taken.fillna("")
+    # The pattern treats all digits alike, so it is enough to search each shape of cell once.
+    span = cache(lambda shape: next(re.finditer(f"{pattern}|$", shape.decode())).span())
+    text = cells.tolist()
+    spans = [span(cell.encode().translate(ALL_ZEROS)) for cell in text]
+    rests = [cell[:start] + cell[end:] for cell, (start, end) in zip(text, spans, strict=True)]
+    taken = [cell[start:end] for cell, (start, end) in zip(text, spans, strict=True)]
+    return pd.Series(rests, cells.index, object, cells.name), pd.Series(taken, cells.index, object)
 
 
 def once_each(
