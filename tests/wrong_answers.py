@@ -136,6 +136,12 @@ WRONG = {
         ),
         "pairs": lambda m, k: np.array_split(np.arange(m), k),
     },
+    "time_rounds": {
+        "round 1 should be": lambda m, rounds, size: [
+            (range(i), range(i, i + size)) for i in range(1, rounds + 1)
+        ],
+        "pairs, not 1": lambda m, _, size: [(range(m - size), range(m - size, m))],
+    },
     "taming_penalty": {
         "below 0.160": lambda *_: 1e-6,
         "below 0.01, not 0.1575": lambda *_: 0.1575,

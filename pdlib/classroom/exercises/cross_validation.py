@@ -154,16 +154,32 @@ def _flaw(pairs: list[tuple[list[int], list[int]]], m: int) -> str | None:
     return f"the folds' sizes {sizes} differ by more than 1" if np.ptp(sizes) > 1 else None
 
 
-def _judge_folds(answer: Any, m: int, k: int) -> None:
+def _pairs(answer: Any, m: int, count: int) -> list[tuple[list[int], list[int]]]:
+    """Return the `count` pairs of row numbers that `answer` must hold."""
     try:
         rows = np.arange(m)  # indexing accepts row numbers and Boolean masks alike
-        pairs = [(list(rows[list(train)]), list(rows[list(held)])) for train, held in answer]
+        pairs = [(rows[list(train)].tolist(), rows[list(held)].tolist()) for train, held in answer]
     except (TypeError, ValueError, IndexError):
         raise Wrong(
             "Return (train, held) pairs, each part whole numbers from 0 to m - 1."
         ) from None
-    if len(pairs) != k:
-        raise Wrong(f"With k = {k} there should be {k} pairs, not {len(pairs)}.")
+    if len(pairs) != count:
+        raise Wrong(f"Here there should be {count} pairs, not {len(pairs)}.")
+    return pairs
+
+
+def _judge_rounds(answer: Any, m: int, rounds: int, size: int) -> None:
+    wanted = _pairs(time_rounds(m, rounds, size), m, rounds)
+    for number, (theirs, ours) in enumerate(zip(_pairs(answer, m, rounds), wanted, strict=True), 1):
+        if theirs != ours:
+            raise Wrong(
+                f"With m = {m}, rounds = {rounds} and size = {size}, round {number} should be "
+                f"{ours}, not {theirs}."
+            )
+
+
+def _judge_folds(answer: Any, m: int, k: int) -> None:
+    pairs = _pairs(answer, m, k)
     if problem := _flaw(pairs, m):
         if not _flaw([(held, train) for train, held in pairs], m):
             raise Wrong("The parts are swapped: train, the larger, comes first.")
@@ -204,7 +220,7 @@ EXERCISES = [
         time_rounds,
         "The first held row is m - rounds * size, and each round starts size rows later. With that "
         "start, train is np.arange(start), and held is np.arange(start, start + size).",
-        lambda rng: tuple(rng.integers([24, 2, 3], [40, 5, 6]).tolist()),
+        lambda rng: tuple(rng.integers([11, 2, 2], [15, 4, 4]).tolist()),
         {
             "Each pair is (train, held), in that order.": lambda *a: [
                 pair[::-1] for pair in time_rounds(*a)
@@ -214,6 +230,7 @@ EXERCISES = [
                 (np.setdiff1d(np.arange(m), held), held) for _, held in time_rounds(m, *a)
             ],
         },
+        judge=_judge_rounds,
     ),
     Exercise(
         same_as_today,
