@@ -137,6 +137,10 @@ def _uneven(k: int, rng: np.random.Generator) -> tuple[int, int]:
     return k * int(rng.integers(4, 9)) + int(rng.integers(2, k)), k
 
 
+def _a_table(rounds: int, size: int, rng: np.random.Generator) -> tuple[int, int, int]:
+    return 6 * size + int(rng.integers(1, 5)), rounds, size
+
+
 def _flaw(pairs: list[tuple[list[int], list[int]]], m: int) -> str | None:
     """Describe the first way in which `pairs` are not folds of `m` rows."""
     for train, held in pairs:
@@ -220,7 +224,7 @@ EXERCISES = [
         time_rounds,
         "The first held row is m - rounds * size, and each round starts size rows later. With that "
         "start, train is np.arange(start), and held is np.arange(start, start + size).",
-        lambda rng: tuple(rng.integers([11, 2, 2], [15, 4, 4]).tolist()),
+        [partial(_a_table, rounds, size) for rounds, size in [(2, 3), (3, 2), (4, 1)]],
         {
             "Each pair is (train, held), in that order.": lambda *a: [
                 pair[::-1] for pair in time_rounds(*a)

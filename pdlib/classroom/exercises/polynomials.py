@@ -10,9 +10,9 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+from sklearn.preprocessing import MinMaxScaler, PolynomialFeatures, StandardScaler
 
-from pdlib import PolynomialRegression
+from pdlib import PolynomialRegression, small_town
 from pdlib._checks import Matrix, Vector
 from pdlib.classroom.exercise import Exercise, Wrong, compare, numbers
 from pdlib.classroom.exercises.common import judge_mileage, some_cars, some_workdays
@@ -67,6 +67,15 @@ def fit_mileage_curve(cars: Any, degree: int) -> Any:
 def parabola_forecast(x: Vector, y: Vector, new: Vector) -> Vector:
     model = LinearRegression().fit(np.column_stack([x, x**2]), y)
     return model.predict(np.column_stack([new, new**2]))  # the same two features
+
+
+def training_errors(X: Any, y: Any, degrees: list[int]) -> list[float]:
+    errors = []
+    for degree in degrees:
+        model = make_pipeline(MinMaxScaler((-1, 1)), PolynomialFeatures(degree), LinearRegression())
+        residuals = y - model.fit(X, y).predict(X)
+        errors.append(np.mean(residuals**2))
+    return errors
 
 
 def hour_features(hours: Vector) -> Matrix:
@@ -140,7 +149,24 @@ def _judge_curve(answer: Any, cars: Any, degree: int) -> None:
         raise Wrong(f"{wrong} The degree was {degree}.{reason if mended else ''}") from None
 
 
+def _some_degrees(rng: np.random.Generator) -> tuple[Any, ...]:
+    X, y, _, _ = small_town(int(rng.integers(1000)))
+    return X, y, [1, int(rng.integers(3, 5)), 6]
+
+
 EXERCISES = [
+    Exercise(
+        training_errors,
+        "In the loop, make a pipeline of a scaler, PolynomialFeatures(degree) and "
+        "LinearRegression(). Fit it, and append np.mean((y - model.predict(X)) ** 2).",
+        _some_degrees,
+        {
+            "Those are RMSEs. Leave out the root.": lambda *a: np.sqrt(training_errors(*a)),
+            "You added the squares up. Take their mean.": lambda X, y, degrees: (
+                len(y) * np.array(training_errors(X, y, degrees))
+            ),
+        },
+    ),
     Exercise(
         parabola_forecast,
         "np.column_stack([x, x**2]) is the table to fit. Build the table for new in the same way, "

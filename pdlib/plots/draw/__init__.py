@@ -38,7 +38,7 @@ from pdlib.plots.draw.penalties import (
     kept_inputs,
     penalized_bowl,
 )
-from pdlib.plots.draw.small import small_fits
+from pdlib.plots.draw.small import polynomials, small_fits
 from pdlib.plots.draw.trick import (
     kernel_table,
     shared_bumps,
@@ -97,6 +97,7 @@ __all__ = [
     "monomials",
     "penalized_bowl",
     "placements",
+    "polynomials",
     "powers",
     "pretend_years",
     "probabilities",

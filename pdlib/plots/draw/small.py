@@ -1,12 +1,13 @@
 """A few examples, drawn large enough to follow each one."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from pdlib.models import PolynomialRegression
 from pdlib.plots.display import Panels
 from pdlib.plots.fits import Held, dots, in_view
 from pdlib.plots.inputs import heights, one_input
@@ -53,3 +54,9 @@ def small_fits(
         titled_fit(ax, name, model, X, y, new)
     legend_below(axes[0])
     return axes
+
+
+def polynomials(X: ArrayLike, y: ArrayLike, degrees: Sequence[int]) -> list[Axes]:
+    """Fit a polynomial of each degree, and draw them side by side."""
+    fits = {f"degree {degree}": PolynomialRegression(degree).fit(X, y) for degree in degrees}
+    return small_fits(fits, X, y)

@@ -1,6 +1,7 @@
 """Lesson 6: what a kernel can fit, and the features that it stands for."""
 
 from collections.abc import Mapping
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from pdlib.kernels import rbf_kernel
 from pdlib.plots.display import Panels
 from pdlib.plots.fits import dots
 from pdlib.plots.legend import legend_below
-from pdlib.plots.plane import TINTS, plot_classes
+from pdlib.plots.plane import plot_boundary, plot_classes
 from pdlib.plots.style import DATA, GOLD, INK, SKY, name_axes, panels
 
 
@@ -57,16 +58,13 @@ def two_pixels() -> list[Axes]:
 
 
 def two_pixel_fits(models: Mapping[str, Any]) -> list[Axes]:
-    """Fit each regressor to those pictures, with +1 for alike, and color by its sign."""
+    """Fit each regressor to those pictures, with the targets ±1, and color by its sign."""
     axes, (pixels, kinds) = Panels(panels(len(models), height=4.2)), _pictures()
-    targets, places = np.where(kinds == "alike", 1, -1), np.linspace(-1.7, 1.7, 60)
-    grid = np.dstack(np.meshgrid(places, places)).reshape(-1, 2)
+    signs = np.where(kinds == "different", 1, -1)  # a score is positive for the second class
     for ax, (name, model) in zip(axes, models.items(), strict=True):
-        wrong = np.sum(np.sign(model.fit(pixels, targets).predict(pixels)) != targets)
-        heights = model.predict(grid).reshape(len(places), -1)
-        plot_classes(pixels, kinds, ax=ax).set_title(f"{name}: {wrong} of {len(kinds)} wrong")
-        ax.contourf(places, places, -heights, [-100, 0, 100], colors=TINTS[:2], zorder=0)
-        ax.contour(places, places, heights, [0], colors=INK)
+        wrong = np.sum(np.sign(model.fit(pixels, signs).predict(pixels)) != signs)
+        plot_boundary(SimpleNamespace(decision_function=model.predict), pixels, kinds, ax=ax)
+        ax.set_title(f"{name}: {wrong} of {len(kinds)} wrong")
         name_axes(ax, "left pixel", "right pixel")
     legend_below(axes[0])
     return axes
