@@ -95,9 +95,7 @@ def update(folder: Path) -> list[str]:
         target = folder / lesson.name
         try:
             reports.append((_update if os.path.lexists(target) else _copy)(lesson, target))
-        except editions.Unreadable:
-            problems[target] = "it is not a readable notebook. Rename it to get a fresh copy"
-        except LeftAlone as reason:
+        except (editions.Unreadable, LeftAlone) as reason:
             problems[target] = str(reason)
         except OSError as error:
             problems[target] = str(error.strerror)

@@ -43,7 +43,7 @@ def read(content: bytes) -> NotebookNode:
             record = notebook.metadata.pdlib
             digest(record.version + record.cells + record.get("added", ""))
     except (ValueError, TypeError, AttributeError, KeyError) as error:
-        raise Unreadable from error
+        raise Unreadable("it is not a readable notebook. Rename it to get a fresh copy") from error
     return notebook
 
 
