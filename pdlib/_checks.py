@@ -44,7 +44,7 @@ def matrix(values: ArrayLike, name: str = "X") -> Matrix:
 
 
 def matrices(X: ArrayLike, Z: ArrayLike, name: str = "Z") -> tuple[Matrix, Matrix]:
-    """Return two matrices with the same columns. Tables with the same names are matched by name."""
+    """Return two matrices whose rows can all be paired. Columns of the same names are matched."""
     if isinstance(X, pd.DataFrame) and isinstance(Z, pd.DataFrame) and Z.columns.is_unique:
         Z = Z[X.columns] if set(X.columns) == set(Z.columns) else Z
     X, Z = matrix(X), matrix(Z, name)
@@ -52,6 +52,8 @@ def matrices(X: ArrayLike, Z: ArrayLike, name: str = "Z") -> tuple[Matrix, Matri
         raise ValueError(
             f"X has {X.shape[1]} columns and {name} has {Z.shape[1]}. Both need one per input."
         )
+    what = f"A table of {len(X):,} × {len(Z):,} numbers"
+    memory(len(X) * len(Z), what, "Use fewer rows or centers, or let KernelRidge fit it.")
     return X, Z
 
 
@@ -162,12 +164,6 @@ def memory(floats: int, what: str, instead: str) -> None:
         size = f"{gigabytes:,.0f}" if gigabytes >= 100 else f"{gigabytes:.3g}"
         size = f"{size} GB" if floats < 10**18 else "billions of GB"
         raise ValueError(f"{what}: {size}, over the {memory_limit() * 8e-9:g} GB limit. {instead}")
-
-
-def table(rows: int, columns: int) -> None:
-    """Refuse a table of pairs that would hold more than the limit."""
-    what = f"A table of {rows:,} × {columns:,} numbers"
-    memory(rows * columns, what, "Use fewer rows or centers, or let KernelRidge fit it.")
 
 
 @contextmanager

@@ -32,8 +32,7 @@ class Estimator(BaseEstimator):
 
     def _scale(self, X: ArrayLike) -> Matrix:
         """Return `X` scaled as the training rows were."""
-        if not self.__sklearn_is_fitted__():
-            check_is_fitted(self)
+        check_is_fitted(self)
         return self.scaling_(self._checked(X, reset=False))
 
     def _checked(self, X: Any, reset: bool) -> Matrix:
@@ -42,14 +41,19 @@ class Estimator(BaseEstimator):
                 "X needs a column for each input, but it is 1-D. Reshape your data: "
                 'table[["temperature"]] or x.reshape(-1, 1).'
             )
-        names = getattr(self, "feature_names_in_", ())
+        names = list(getattr(self, "feature_names_in_", ()))
         if len(names) == 1 and not hasattr(X, "columns") and np.shape(X)[1:] == (1,):
             X = pd.DataFrame(X, columns=names)  # one input cannot be out of order
 
-        # On an ordinary table, scikit-learn's check of the values would take as long as the fit.
+        # On an ordinary table, scikit-learn's checks of the values and names would outlast the fit.
         plain = type(X) is np.ndarray and X.ndim == 2 and X.dtype.kind in "biuf"
-        skip = (plain or isinstance(X, pd.DataFrame)) and X.size > 0
-        X = validate_data(self, X, reset=reset, skip_check_array=skip, ensure_all_finite=False)
+        skip = (plain or isinstance(X, pd.DataFrame)) and 0 not in X.shape
+        columns = X.columns.tolist() if skip and not plain else []
+        named = set(map(type, columns)) == {str} and X.columns.is_unique
+        if named and reset:
+            self.feature_names_in_, self.n_features_in_ = np.array(columns, object), len(columns)
+        elif not named or columns != names:
+            X = validate_data(self, X, reset=reset, skip_check_array=skip, ensure_all_finite=False)
         return np.asfortranarray(_checks.matrix(X.to_numpy() if hasattr(X, "columns") else X))
 
 

@@ -68,7 +68,6 @@ def squared_distances(X: ArrayLike, Z: ArrayLike) -> Matrix:
     array([[ 0., 25.]])
     """
     X, Z = _checks.matrices(X, Z)
-    _checks.table(len(X), len(Z))
     # ‖x‖² + ‖z‖² - 2xᵀz is the same, but for a close pair it leaves only rounding error.
     return cdist(X, Z, "sqeuclidean")
 

@@ -23,7 +23,6 @@ def polynomial_kernel(X: ArrayLike, Z: ArrayLike, degree: int) -> Matrix:
     """
     X, Z = _checks.matrices(X, Z)
     degree = _checks.whole(degree, "degree")
-    _checks.table(len(X), len(Z))
     with _checks.no_overflow(degree):
         K = X @ Z.T
         K += 1

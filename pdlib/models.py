@@ -105,13 +105,12 @@ def _choose_bandwidth(bandwidth: float | str, scaled: Matrix) -> float:
 def _choose_bumps(model: RBFRegression | RBFFeatures, scaled: Matrix) -> tuple[Matrix, float]:
     """Return the centers and σ that the model's settings ask for."""
     place = partial(place_centers, scaled, model.centers, model.placement, model.random_state)
-    if not isinstance(model.bandwidth, str):
-        return place(), _checks.bandwidth(model.bandwidth)
-    if _checks.choice(model.bandwidth, "bandwidth", ["median", "spacing"]) == "spacing":
+    named = isinstance(model.bandwidth, str)
+    if named and _checks.choice(model.bandwidth, "bandwidth", ["median", "spacing"]) == "spacing":
         centers = place()
         return centers, spacing(centers)
-    median = _choose_bandwidth("median", scaled)
-    return place(median), median
+    bandwidth = _choose_bandwidth(model.bandwidth, scaled)
+    return place(bandwidth if named else np.inf), bandwidth
 
 
 class RBFRegression(Regressor):

@@ -276,6 +276,33 @@ def test_more_weights_than_rows_on_several_inputs_give_the_smallest_norm():
     assert_allclose(theta, np.linalg.pinv(Phi) @ y, atol=1e-10)
 
 
+@pytest.mark.parametrize(("gap", "weights"), [(0, [1, 1]), (1e-3, [2, 0]), (1e-8, [2, 0])])
+def test_twin_inputs_share_a_weight_only_if_they_are_equal(gap, weights):
+    x, noise = np.random.default_rng(0).normal(size=(2, 50))
+    model = PolynomialRegression(1).fit(np.c_[x, x + gap * noise], 2 * x)
+    assert_allclose(model.weights(), [0, *weights], atol=1e-6)
+
+
+def test_a_fixed_seed_repeats_its_centers_and_a_generator_goes_on():
+    X, _ = examples(inputs=2)
+    going_on = RBFFeatures(5, random_state=np.random.RandomState(3))
+    first, second = (going_on.fit(X).centers_ for _ in range(2))
+    assert not np.array_equal(first, second)
+    for _ in range(2):
+        assert_array_equal(RBFFeatures(5, random_state=3).fit(X).centers_, first)
+
+
+@pytest.mark.parametrize("columns", [["a", 1], ["a", pd.NA]])
+def test_column_names_of_mixed_types_are_refused(columns):
+    X, y = examples(inputs=2)
+    model = PolynomialRegression().fit(pd.DataFrame(X, columns=["a", "b"]), y)
+    mixed = pd.DataFrame(X, columns=pd.Index(columns, object))
+    with pytest.raises(TypeError, match="string names"):
+        model.predict(mixed)
+    with pytest.raises(TypeError, match="string names"):
+        model.fit(mixed, y)
+
+
 def test_weights_skip_the_monomials_of_a_constant_column():
     model = PolynomialRegression(2).fit([[5, -1], [5, 0], [5, 1]], [2, 1, 6])
     assert_allclose(model.theta_, [1, 0, 2, 0, 0, 3], atol=1e-12)

@@ -1,5 +1,7 @@
 """Where to put the centers of radial basis functions, and how far apart they end up."""
 
+from bisect import bisect_left
+from functools import lru_cache
 from itertools import product
 from typing import Any
 
@@ -14,6 +16,7 @@ from pdlib._numerics.rows import distinct_rows
 
 PLACEMENTS = ("auto", "grid", "sample", "k-means++", "k-means")
 CROWDED = 0.2  # a median distance below this is under a tenth of the scaled range
+_draws = lru_cache(8)(lambda seed, count: check_random_state(seed).uniform(size=count))
 
 
 def _grid(scaled: Matrix, count: int) -> Matrix:
@@ -36,19 +39,20 @@ def _spread_out(rows: Matrix, repeats: Vector, count: int, seed: Any, reach: flo
 
     No distance counts for more than `reach`, which scikit-learn's `kmeans_plusplus` cannot do.
     """
-    random, (m, n) = check_random_state(seed), rows.shape
+    # Seeding is slow, so the draws of a fixed seed are kept.
+    draws, (m, n) = (_draws if type(seed) is int else _draws.__wrapped__)(seed, count), rows.shape
     moved = rows - rows.mean(axis=0)
     norms = (1 + 1e-15 * n) * (moved**2).sum(axis=1)  # so that rounding leaves no chance negative
     # One product gives repeats × (‖x‖² + ‖z‖² - 2xᵀz) for every row x.
     own = np.column_stack([moved, norms, np.ones(m)])
     others = np.ascontiguousarray(np.vstack([-2 * moved.T, np.ones(m), norms]) * repeats)
     chances, nearest, drawn = repeats, repeats * reach**2, []
-    starts = np.arange(0, m, 128)  # a running sum is slow, so a draw finds its block first
-    for draw in random.uniform(size=count):
-        ends = np.add.accumulate(np.add.reduceat(chances, starts))
-        block = ends.searchsorted(point := draw * ends[-1])
-        inside = np.add.accumulate(chances[128 * block :][:128])
-        drawn.append(128 * block + inside.searchsorted(point - ends[block] + inside[-1]))
+    starts = np.arange(0, m, size := int(2 * m**0.5))  # a running sum is slow: first find a block
+    for draw in draws.tolist():
+        ends = np.add.accumulate(np.add.reduceat(chances, starts)).data
+        block = bisect_left(ends, point := draw * ends[-1])
+        inside = np.add.accumulate(chances[size * block : size * (block + 1)]).data
+        drawn.append(size * block + bisect_left(inside, point - ends[block] + inside[-1]))
         chances = np.minimum(nearest, own[drawn[-1]].dot(others), out=nearest)
         chances[drawn[-1]] = 0
     return rows[drawn]

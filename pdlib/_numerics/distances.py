@@ -3,7 +3,6 @@
 import numpy as np
 from scipy.spatial.distance import cdist, pdist
 
-from pdlib import _checks
 from pdlib._checks import Matrix, Vector
 from pdlib._numerics.rows import fingerprints
 from pdlib._numerics.threads import threads_for
@@ -14,7 +13,6 @@ SAMPLED_PAIRS = 100_000
 
 def squares_times(factor: float, X: Matrix, Z: Matrix) -> Matrix:
     """Return factor × squared_distances(X, Z), with the digits that an exponent needs."""
-    _checks.table(len(X), len(Z))
     # A bump is rightly 0 at infinity.
     with threads_for(max(X.size, Z.size)), np.errstate(over="ignore", invalid="ignore"):
         if X.shape[1] > 1 and min(len(X), len(Z)) >= 32:  # or else subtracting is no slower

@@ -26,7 +26,7 @@ def _by_rounding(signed: Matrix, y: Vector, penalty: float) -> tuple[Vector, flo
     hinge's rounded corner. Only the few examples on the corner enter a Newton step.
     """
     m, k = signed.shape
-    size, stiffness = float(np.vdot(signed, signed)) / m, 2 * penalty
+    size, stiffness = float(np.einsum("ij,ij", signed, signed)) / m, 2 * penalty
     if not max(1e-10 * size, 1e-100) < stiffness < 1e100:
         return None
     unit = 10 * (size + stiffness) ** 0.5  # in so large a unit, b is hardly damped along with θ
@@ -34,29 +34,29 @@ def _by_rounding(signed: Matrix, y: Vector, penalty: float) -> tuple[Vector, flo
     curvature = np.append(np.full(k, stiffness), 0)
     sharpness = stiffness * k / (size + 2 * stiffness * k)
     w, shortfall, ramp = np.zeros(k + 1), np.ones(m), np.full(m, sharpness)
-    alpha, downhill = ramp, ramp @ examples
+    alpha, downhill = ramp, ramp.dot(examples)
     for _ in range(150):
         corner = examples.compress(alpha == ramp, axis=0)
         direction = _newton(corner, stiffness / sharpness, downhill) / sharpness
-        rates, bend = examples @ direction, curvature * direction
+        rates, bend = examples.dot(direction), curvature * direction
         step, ramp, alpha = _walk(
-            ramp, rates, sharpness, bend @ w, bend @ direction, downhill @ direction
+            ramp, rates, sharpness, bend.dot(w), bend.dot(direction), downhill.dot(direction)
         )
         w, shortfall = w + step * direction, shortfall - step * rates
 
         pull, loss = curvature * w, np.maximum(shortfall, 0).sum()
-        downhill = alpha @ examples - pull
+        downhill = alpha.dot(examples) - pull
         # Together these bound how far the objective is above its minimum.
-        from_rounding = loss - alpha @ shortfall
-        from_descent = downhill @ downhill / (2 * stiffness)
-        if from_rounding + from_descent <= TOLERANCE * (loss + pull @ w / 2):
+        from_rounding = loss - alpha.dot(shortfall)
+        from_descent = downhill.dot(downhill) / (2 * stiffness)
+        if from_rounding + from_descent <= TOLERANCE * (loss + pull.dot(w) / 2):
             return w[:k], float(unit * w[k])
         # On separable data every α is tiny, and so must the descent be before sharpening helps.
-        if from_descent < 10 * (alpha.max() * loss - alpha @ shortfall):
+        if from_descent < 10 * (alpha.max() * loss - alpha.dot(shortfall)):
             sharpness *= 2
             ramp = alpha + sharpness * shortfall
             alpha = ramp.clip(0.0, 1.0)
-            downhill = alpha @ examples - pull
+            downhill = alpha.dot(examples) - pull
     return None
 
 
@@ -64,14 +64,11 @@ def _newton(A: Matrix, ridge: float, downhill: Vector) -> Vector:
     """Return (AᵀA + ridge·I)⁻¹·downhill for the rows A on the corner, by the smaller system."""
     if len(A) == 0:
         return downhill / ridge
-    if len(A) < len(downhill):
-        return (downhill - _solve(A @ A.T, ridge, A @ downhill) @ A) / ridge
-    return _solve(A.T @ A, ridge, downhill)
-
-
-def _solve(products: Matrix, ridge: float, right: Vector) -> Vector:
+    few = len(A) < len(downhill)
+    products, right = (A.dot(A.T), A.dot(downhill)) if few else (A.T.dot(A), downhill)
     products.ravel()[:: len(right) + 1] += ridge
-    return dposv(products.T, right, lower=1, overwrite_a=1)[1]
+    solved = dposv(products.T, right, lower=1, overwrite_a=1)[1]
+    return (downhill - solved.dot(A)) / ridge if few else solved
 
 
 def _walk(
@@ -82,11 +79,11 @@ def _walk(
     for _ in range(40):
         step, moved = trial, ramp - trial * fall
         alpha = moved.clip(0.0, 1.0)
-        slope = alpha @ rates - pull - step * bend
+        slope = alpha.dot(rates) - pull - step * bend
         if abs(slope) <= 0.1 * start:
             break
         low, high = (step, high) if slope > 0 else (low, step)
-        change = bend + (rates * fall) @ (alpha == moved)
+        change = bend + (rates * fall).dot(alpha == moved)
         trial = step + slope / change if change > 1e-12 * abs(slope) else low
         if not low < trial < high:
             trial = min((low + high) / 2, 2 * step)

@@ -59,11 +59,9 @@ class LowRank:
         features = linalg.solve_triangular(self.factor, K.T, lower=True, overwrite_b=True).T
         predictions = features @ self.weights + self.intercept
         missed = self.kernel.diagonal(X) - np.einsum("ij,ij->i", features, features)
-        far = np.flatnonzero(missed > self.harmless)
-        for block in row_blocks(len(far), len(self.X), 2**20):
-            rows = far[block]
-            whole = self.kernel(X[rows], self.X) @ self.alpha
-            predictions[rows] += whole - features[rows] @ self.projected
+        if (far := missed > self.harmless).any():
+            whole = solvers.weighted_sum(partial(self.kernel, Z=self.X), X[far], self.alpha)
+            predictions[far] += whole - features[far] @ self.projected
         return predictions
 
 
@@ -88,7 +86,7 @@ def _dense(kernel: Kernel, data: Distinct, penalty: float | Many, free: bool) ->
     """Solve (K + λI)α + b = y. A free intercept b is the one that makes α sum to zero."""
     m, roots = len(data.X), np.sqrt(data.counts)
     K = np.zeros((m, m), order="F")
-    for rows in row_blocks(m, m, min(m * max(m // 8, 128), 2**22)):  # only one triangle is read
+    for rows in row_blocks(m, m, min(m * max(m // 8, 224), 2**22)):  # only one triangle is read
         K.T[rows, rows.start :] = kernel(data.X[rows], data.X[rows.start :])
     if roots.max() > 1:
         K *= roots

@@ -23,11 +23,12 @@ def fingerprints(X: Matrix) -> Vector:
 
 def distinct_rows(X: Matrix) -> tuple[Matrix, NDArray[np.intp]]:
     """Return the distinct rows, and where among them each row of `X` is. One input is sorted."""
-    keys, index = np.unique(fingerprints(X), return_inverse=True)
+    keys = fingerprints(X)
+    if X.shape[1] > 1 and np.diff(np.sort(keys)).all():
+        return X, np.arange(len(X))
+    keys, index = np.unique(keys, return_inverse=True)
     if X.shape[1] == 1:
         return keys[:, None], index
-    if len(keys) == len(X):
-        return X, np.arange(len(X))
     distinct = np.empty((len(keys), X.shape[1]), order="F")
     distinct[index] = X
     if (distinct[index] != X).any():  # exact, but twenty times as slow

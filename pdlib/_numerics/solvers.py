@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg
 from scipy.linalg.blas import dsyr, dtrsv
+from scipy.linalg.lapack import dgelsy, dgeqrt
 
 from pdlib import _checks
 from pdlib._checks import Matrix, Vector
@@ -177,11 +178,16 @@ def ridge(
             return solution
         table, means = weighted_table(features, data, free_intercept)
         if len(table) > table.shape[1]:  # R of a QR poses the same problem in fewer rows
-            packed = linalg.lapack.dgeqrt(min(16, table.shape[1]), table, overwrite_a=1)[0]
+            packed = dgeqrt(min(16, table.shape[1]), table, overwrite_a=1)[0]
             table = np.triu(packed[: table.shape[1]])
+        A, target, k = table[:, :-1], table[:, -1:], features.shape[1]
+        if len(A) > k and penalties.tolist() == [0]:  # pivoted QR will do if the rank is clear
+            R, theta, _, rank, _ = dgelsy(A, target, np.zeros(k, np.int32), 1e-6, 64 * k)
+            if rank == k or abs(R[rank, rank]) < 20 * EPSILON * abs(R[0, 0]):
+                return theta[:k], means[-1] - means[:-1] @ theta[:k]
         most = len(features) - free_intercept
-        U, s, Vt = trusted_svd(table[:, :-1], most, penalties.min(), weakest)
-    theta = Vt.T @ ((s * (table[:, -1] @ U))[:, None] / (s[:, None] ** 2 + penalties))
+        U, s, Vt = trusted_svd(A, most, penalties.min(), weakest)
+    theta = Vt.T @ (s[:, None] * (U.T @ target) / (s[:, None] ** 2 + penalties))
     return theta, means[-1] - means[:-1] @ theta
 
 
