@@ -1,6 +1,5 @@
 """The sliders that need no Python, in small pages, against pdlib's own pictures and captions."""
 
-import re
 import shutil
 from functools import cache
 from io import BytesIO
@@ -24,6 +23,7 @@ from pdlib._cells import tags_of
 from pdlib.classroom import Control, Explorer
 from pdlib.classroom.exercises.common import workdays
 from pdlib.plots.style import STYLE
+from tools.lessons.source import EXPLORER
 from tools.live import record, recording
 from tools.live.lessons import ROOT, needed
 from tools.site import vendor
@@ -187,9 +187,9 @@ def explorers_of(lesson):
     found, names = [], {}
     for cell in needed(LESSONS[lesson]):
         if "explorer" in tags_of(cell):
-            before, start, call = cell.source.partition("explore_")
-            exec(before, names)
-            found.append(eval(start + call, names))
+            call = EXPLORER.search(cell.source).start()
+            exec(cell.source[:call], names)
+            found.append(eval(cell.source[call:], names))
         else:
             exec(cell.source, names)
         plt.close("all")
@@ -201,7 +201,7 @@ def explorer_cells(lesson):
 
 
 CASES = {
-    re.search(r"explore_\w+", cell.source)[0]: (lesson, number)
+    EXPLORER.search(cell.source)[0]: (lesson, number)
     for lesson in LESSONS
     for number, cell in enumerate(explorer_cells(lesson))
 }

@@ -14,6 +14,7 @@ SOURCE = NOTEBOOKS / "source"
 QUOTE = re.compile("«(.+?)»")  # a Python expression, with an optional :format
 SLIDE_LINE = re.compile(r"(?m)^%(?: (.*))?$\n?")  # a comment to MyST, and a slide's words to us
 SECTION = re.compile(r"## (Part \d|Takeaways|The fast route|Your turn|More practice|Further)")
+EXPLORER = re.compile(r"(?m)^explore_\w+")  # the call with which an explorer's cell ends
 ANSWER = "<details><summary>Worked answer</summary>"
 FOLDED = (
     "<details><summary>What this shows"
@@ -44,7 +45,7 @@ def _tag(cell: Cell, further: bool) -> None:
     else:
         roles = {
             "exercise": bool(checks_in(cell)) and "claim" not in tags_of(cell),
-            "explorer": bool(re.search("(?m)^explore_", cell.source)),
+            "explorer": bool(EXPLORER.search(cell.source)),
         }
     found = [tag for tag, holds in (roles | {"further": further}).items() if holds]
     if found:
