@@ -18,7 +18,7 @@ from typing import Any
 
 import psutil
 from joblib import cpu_count, parallel_config
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
 from pdlib.classroom.exercises import EXERCISES
@@ -30,6 +30,8 @@ from pdlib.classroom.verdicts import Verdict
 # A fork spares each submission the import of scikit-learn, but only Linux does it safely.
 START = "forkserver" if sys.platform == "linux" else "spawn"
 PATIENCE = 5  # code that waits uses no processor time, so it gets this many limits by the clock
+STOPPED = "It was stopped at the limit of"
+LIBRARIES = ThreadpoolController()  # finding them is slow, so the forks share the search
 
 
 def _end_with_parent() -> None:
@@ -46,7 +48,7 @@ def _isolate(folder: str) -> None:
     for descriptor in range(3):
         os.dup2(nowhere.fileno(), descriptor)
     sys.stdin = sys.stdout = sys.stderr = nowhere
-    threadpool_limits(1)
+    LIBRARIES.limit(limits=1)
     parallel_config(backend="sequential")  # `n_jobs` would load the libraries once for each job
     multiprocessing.set_start_method(None, force=True)  # the platform's own, as in a notebook
     tqdm.set_lock(RLock())  # its usual lock is reported as a leak when the process is ended
@@ -73,7 +75,7 @@ def _watch(pid: int, pipe: Any, submission: Submission, rules: Namespace, stop: 
     began = spent = seconds = megabytes = 0.0
     trouble = ""
     while not trouble:
-        if stop.wait(0.1):
+        if stop.wait(0.02):
             return False
         with suppress(psutil.Error):
             process = psutil.Process(pid)
@@ -91,11 +93,9 @@ def _watch(pid: int, pipe: Any, submission: Submission, rules: Namespace, stop: 
         except (EOFError, OSError):
             trouble = "It ended or crashed Python."
         if megabytes > rules.megabytes:
-            trouble = f"It was stopped at the limit of {rules.megabytes:g} MB of memory."
+            trouble = f"{STOPPED} {rules.megabytes:g} MB of memory."
         elif step and max(seconds - spent, (time.monotonic() - began) / PATIENCE) > rules.seconds:
-            trouble = (
-                f"It was stopped at the limit of {rules.seconds:g} seconds. Does a loop never end?"
-            )
+            trouble = f"{STOPPED} {rules.seconds:g} seconds. Does a loop never end?"
     if step is None:  # no student is to blame
         raise ChildProcessError(f"A grading process could not start. {trouble}")
     is_new = step not in submission.stopped  # or leaving it out did not help
