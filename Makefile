@@ -40,7 +40,7 @@ test-colab: $(call needs,site) ## Run the site's notebooks on Colab's versions (
 
 test-conda: ## Run the tests in a new environment from environment.yml (needs micromamba)
 	micromamba create --yes --quiet --prefix "$(CURDIR)/build/conda" --file environment.yml
-	build/conda/bin/python -m pytest -n 2 --ignore=tests/test_source.py --ignore=tests/test_released.py
+	OMP_NUM_THREADS=2 build/conda/bin/python -m pytest -n 2 --ignore=tests/test_source.py --ignore=tests/test_released.py
 
 test-newest: | .venv/bin/uv ## Run the checker's tests on the newest Python (needs micromamba)
 	micromamba create --yes --quiet --prefix "$(CURDIR)/build/newest" --channel conda-forge python=3.15

@@ -5,11 +5,11 @@ import gc
 from shared_kernel import run_all, running_kernel  # noqa: F401
 
 # The others reuse the notebooks' folds. With the long files next, the workers end together.
-FIRST = [".ipynb", "test_released", "test_exercises", "test_grading", "test_source", "test_memory"]
+FIRST = ".ipynb _released _exercises _source _grading _explorers _nbval _own_file _memory"
 
 
 def pytest_collection_modifyitems(items):
-    items.sort(key=lambda item: [part not in item.path.name for part in FIRST])
+    items.sort(key=lambda item: [part not in item.path.name for part in FIRST.split()])
 
 
 def pytest_collection_finish():

@@ -1,7 +1,6 @@
 """One kernel for a worker's notebooks, since starting one costs more than most of them do."""
 
 import pytest
-from jupyter_client import KernelManager
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
@@ -18,11 +17,10 @@ KEEP_FOLDS, REUSE_FOLDS = (f"__import__('folds').share(reuse={it})" for it in (F
 
 @pytest.fixture(scope="session")
 def running_kernel(tmp_path_factory):
-    manager = KernelManager(client_class="jupyter_client.asynchronous.AsyncKernelClient")
-    no_history = ["--HistoryManager.hist_file=:memory:"]
-    manager.start_kernel(cwd=tmp_path_factory.mktemp("kernel"), extra_arguments=no_history)
-    yield manager
-    manager.shutdown_kernel(now=True)
+    """Return a client that stays connected, since each new connection waits for 0.2 s."""
+    client = NotebookClient(new_notebook(), store_widget_state=False, coalesce_streams=True)
+    with client.setup_kernel(cwd=tmp_path_factory.mktemp("kernel")):
+        yield client
 
 
 @pytest.fixture(scope="module")
@@ -30,14 +28,8 @@ def run_all(running_kernel):
     """Run cells with no variables set, stop where Run All would, and return them with outputs."""
 
     def run_all(cells):
-        notebook = new_notebook(cells=[new_code_cell(FRESH), *cells])
-        client = NotebookClient(
-            notebook, running_kernel, store_widget_state=False, coalesce_streams=True
-        )
-        try:
-            return client.execute().cells[1:]
-        finally:
-            client.kc.stop_channels()
+        running_kernel.nb = new_notebook(cells=[new_code_cell(FRESH), *cells])
+        return running_kernel.execute(cleanup_kc=False).cells[1:]
 
     run_all([new_code_cell(DRAW_ONCE), new_code_cell(REUSE_FOLDS)])
     return run_all

@@ -8,7 +8,6 @@ from itertools import product
 import nbformat
 import numpy as np
 import pytest
-import startup
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 from nbclient.exceptions import CellExecutionError
@@ -64,7 +63,6 @@ def explorer_cell(source):
 @pytest.fixture
 def lesson(tmp_path, monkeypatch):
     monkeypatch.setattr(lessons, "CACHE", tmp_path / "cache")
-    monkeypatch.setenv("PYTHONSTARTUP", startup.__file__)  # the recorder sets its own PYTHONPATH
 
     def write(*cells):
         nbformat.write(new_notebook(cells=[new_code_cell(SETUP), *cells]), tmp_path / "own.ipynb")

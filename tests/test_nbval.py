@@ -8,6 +8,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from jupyter_client import launch_kernel
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from pdlib.classroom import explore_lift
@@ -28,6 +29,12 @@ X, y = days[["temperature"]], days["demand"]
 pair = tumors[["mean radius", "mean texture"]], tumors["label"]
 errors = sweep(PolynomialRegression(), "degree", range(6), X, y)
 """
+SETTINGS = """
+import matplotlib, sklearn, warnings
+print([pd.get_option(f"display.{it}") for it in ("max_columns", "max_rows", "width")])
+print({**matplotlib.rcParams, "backend": "inline" in matplotlib.get_backend()})
+print(sklearn.get_config(), sorted(map(str, warnings.filters)))
+"""
 CHANGES = {  # what the cell holds, and the edit made to it after its output is saved
     "curve": ("plot_fit(PolynomialRegression(5).fit(X, y), X, y)", "(5)", "(4)"),
     "boundary": ("plot_boundary(SVC(C=1).fit(*pair), *pair)", "C=1", "C=2"),
@@ -42,15 +49,18 @@ CHANGES = {  # what the cell holds, and the edit made to it after its output is 
     "number": ("print(f'error {0.157} in {time.time() % 99:.1f} ms')", "0.157", "0.158"),
     "timing": ("print(f'error {0.157} in {5.0:8.1f} ms')", "5.0", "1234.5"),
     "nothing": ("plot_fit(PolynomialRegression(5).fit(X, y), X, y)", "", ""),
+    "forked kernel": (SETTINGS, "", ""),
 }
-SAME = ["bare", "bare twice", "setup", "timing", "nothing"]
+SAME = ["bare", "bare twice", "setup", "timing", "nothing", "forked kernel"]
 
 
 @pytest.fixture(scope="module")
 def built():
     """Build the cells of `CHANGES`, after two that show an explorer with no setup."""
     sources = [BARE, BARE, SETUP, *(source for source, _, _ in CHANGES.values())]
-    return assemble(execute([new_code_cell(source) for source in sources])).cells
+    with pytest.MonkeyPatch.context() as patch:  # this kernel is no fork
+        patch.setattr("jupyter_client.provisioning.local_provisioner.launch_kernel", launch_kernel)
+        return assemble(execute([new_code_cell(source) for source in sources])).cells
 
 
 @pytest.fixture(scope="module")

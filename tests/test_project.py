@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from lessons import LESSONS
+from shared_kernel import printed
 from sklearn.model_selection import GroupKFold, KFold, TimeSeriesSplit, train_test_split
 
 from pdlib import load_cars, load_peak_demand
 from pdlib._cells import tags_of
 from pdlib.classroom import check_split, check_table
-from tools.lessons.build import execute
 from tools.lessons.source import sections
 
 CARS = "mpg", ["weight", "horsepower"], ["origin"]
@@ -39,7 +39,7 @@ except ValueError as error:
 ]
 
 
-def test_part_3_takes_a_demand_file_in_other_units_after_the_setup_cell_alone(tmp_path):
+def test_part_3_takes_a_demand_file_in_other_units_after_the_setup_cell_alone(tmp_path, run_all):
     days, file = load_peak_demand(), tmp_path / "mine.csv"
     mine = days.assign(temperature=days["temperature"] * 1.8 + 32, demand=days["demand"] * 1000)
     mine.rename(columns={"temperature": "Temp (°F)", "demand": "Load (MW)"}).to_csv(file)
@@ -52,7 +52,7 @@ def test_part_3_takes_a_demand_file_in_other_units_after_the_setup_cell_alone(tm
     )
     for cell, answer in zip((c for c in cells if "yours" in tags_of(c)), ANSWERS, strict=False):
         cell.source = answer
-    said = "".join(out.get("text", "") for cell in execute(cells) for out in cell.outputs)
+    said = printed(*run_all(cells))
     assert said == (
         "1096 of 1096 rows have a target.\n"
         "✓ your split: 731 rows in 4 rounds, and 365 to test\nTrue\n147 2013\n"

@@ -7,6 +7,7 @@ each Part and Further section runs after the setup cell alone, and must give the
 import ast
 import re
 from copy import deepcopy
+from functools import cache
 
 import pytest
 from lessons import LESSONS, each_notebook
@@ -24,6 +25,7 @@ NAMED = r"(?i)(lessons?|parts?( \d,)*( \d and)?|chapter|(lessons|parts) \d to|fo
 BEFORE_A_SETTING = r"(?i)(degree|degrees|seed|[λσγ]|lambda|sigma|gamma)\$?( =| \\approx)? $"
 
 
+@cache
 def source_of(name):
     return read(SOURCE / name.replace(".ipynb", ".md"))
 
