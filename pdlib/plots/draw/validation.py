@@ -34,14 +34,24 @@ from pdlib.validation import sweep
 ERROR = "mean squared error (GW²)"
 
 
-def split() -> Axes:
-    """Draw a table of days, cut into a training set and a validation set."""
-    (ax,) = panels(1, height=2.2)
-    parts = [(0, 70, TRAIN, "training set", "fit"), (70, 30, VALIDATION, "validation set", "score")]
-    for left, width, color, name, job in parts:
+def split(test: bool = False) -> Axes:
+    """Draw a table of days, cut into a training set, a validation set and perhaps a test set."""
+    (ax,), left = panels(1, height=2.2), 0
+    parts = [
+        (70, TRAIN, "training set", "fit the model here"),
+        (30, VALIDATION, "validation set", "score the model here"),
+    ]
+    if test:
+        parts = [
+            (46, TRAIN, "training set", "choose the coefficients"),
+            (29, VALIDATION, "validation set", "choose the degree"),
+            (25, INK, "test set", "score once, at the end"),
+        ]
+    for width, color, name, job in parts:
         ax.barh(0, width, 1, left, color=color, edgecolor="white", linewidth=3)
         ax.text(left + width / 2, 0, name, color="white", size=17, ha="center", va="center")
-        ax.text(left + width / 2, -0.75, f"{job} the model here", size=14, ha="center", va="center")
+        ax.text(left + width / 2, -0.75, job, size=14, ha="center", va="center")
+        left += width
     ax.text(50, 0.75, "all the days that we have", size=14, ha="center", va="center")
     ax.set(xlim=(0, 100), ylim=(-1, 1))
     ax.set_axis_off()
