@@ -21,7 +21,7 @@ from tools.lessons.source import QUOTE, SOURCE, passages, read, sections
 
 MADE_UP = {"pencil", "task", "problem", "poll", "recall"}  # their numbers are not results
 NUMBER = r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?(?:e[+-]?\d+)?"
-NAMED = r"(?i)(lessons?|parts?( \d,)*( \d and)?|chapter|(lessons|parts) \d to|fold) $"
+NAMED = r"(?i)(lessons?|parts?( \d+,)*( \d+ and)?|chapter|(lessons|parts) \d+ to|fold) $"
 BEFORE_A_SETTING = r"(?i)(degree|degrees|seed|[λσγ]|lambda|sigma|gamma)\$?( =| \\approx)? $"
 
 
