@@ -14,5 +14,5 @@ def threads_for(entries: int) -> AbstractContextManager[object]:
     """Run a block on the threads that suit a matrix with this many entries."""
     # The limit is one for the whole process: overlapping threads would restore it out of order.
     small = entries < 10**6 and current_thread() is main_thread()
-    several = any(library.get_num_threads() != 1 for library in _libraries().lib_controllers)
-    return _libraries().limit(limits=1) if small and several else nullcontext()
+    several = small and any(each.get_num_threads() != 1 for each in _libraries().lib_controllers)
+    return _libraries().limit(limits=1) if several else nullcontext()

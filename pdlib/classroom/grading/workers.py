@@ -30,7 +30,6 @@ from pdlib.classroom.verdicts import Verdict
 # A fork spares each submission the import of scikit-learn, but only Linux does it safely.
 START = "forkserver" if sys.platform == "linux" else "spawn"
 PATIENCE = 5  # code that waits uses no processor time, so it gets this many limits by the clock
-STOPPED = "It was stopped at the limit of"
 LIBRARIES = ThreadpoolController()  # finding them is slow, so the forks share the search
 
 
@@ -93,9 +92,11 @@ def _watch(pid: int, pipe: Any, submission: Submission, rules: Namespace, stop: 
         except (EOFError, OSError):
             trouble = "It ended or crashed Python."
         if megabytes > rules.megabytes:
-            trouble = f"{STOPPED} {rules.megabytes:g} MB of memory."
+            trouble = f"It was stopped at the limit of {rules.megabytes:g} MB of memory."
         elif step and max(seconds - spent, (time.monotonic() - began) / PATIENCE) > rules.seconds:
-            trouble = f"{STOPPED} {rules.seconds:g} seconds. Does a loop never end?"
+            trouble = (
+                f"It was stopped at the limit of {rules.seconds:g} seconds. Does a loop never end?"
+            )
     if step is None:  # no student is to blame
         raise ChildProcessError(f"A grading process could not start. {trouble}")
     is_new = step not in submission.stopped  # or leaving it out did not help
