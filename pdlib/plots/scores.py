@@ -17,19 +17,17 @@ from pdlib.plots.style import DATA, GOLD, GREEN, INK, PINK, RESERVED, SKY, axes_
 COLORS, HIGHLIGHT = [DATA, GREEN, PINK, GOLD, SKY], "#fcf0d6"
 
 
-def _written(value: float) -> str:
+def _written(value: float, whole: bool) -> str:
     if np.isnan(value):
         return "no value"
-    if 99.95 <= abs(value) < 1e7:
+    if (whole or abs(value) >= 99.95) and abs(value) < 1e7:
         return f"{value:.0f}"
     return f"{value:#.3g}" if 1 <= abs(value) < 100 else format_number(value)
 
 
-def _bars(ax: Axes, places: Any, values: Any, top: float, size: float, **style: Any) -> Any:
-    """Draw bars up to `top` at most, each with its value at its end."""
-    lengths = np.nan_to_num(values, neginf=0).clip(max=top)
-    bars = ax.barh(places, lengths, **style)
-    ax.bar_label(bars, [_written(value) for value in values], padding=4, fontsize=size)
+def _bars(ax: Axes, places: Any, values: Any, top: float, **style: Any) -> Any:
+    """Draw bars up to `top` at most, with a gap in each that is cut short."""
+    bars = ax.barh(places, np.nan_to_num(values, neginf=0).clip(max=top), **style)
     for place in places[values > top]:
         edges = place + style["height"] * np.array([0.52, -0.52])
         ax.fill_betweenx(edges, top * np.array([0.9, 0.92]), top * np.array([0.92, 0.94]), fc="w")
@@ -82,16 +80,19 @@ def plot_scores(
 
     ax, is_new, height = axes_or_new(ax), table.index.isin(new), 0.76 / columns
     size = 13 if values.size <= 12 else 11 if values.size <= 18 else 9
+    counts = bool((finite == finite.round()).all())
     for i, name in enumerate(table.columns):
         places = np.arange(rows) + (i - (columns - 1) / 2) * height
         color = np.where(is_new, GREEN, DATA) if columns == 1 else RESERVED.get(name, COLORS[i:])[0]
-        bars = _bars(ax, places, values[:, i], high, size, height=height, color=np.ravel(color))
+        bars = _bars(ax, places, values[:, i], high, height=height, color=np.ravel(color))
+        numbers = [_written(value, counts) for value in values[:, i]]
+        for text in ax.bar_label(bars, numbers, padding=4, fontsize=size):
+            if intervals is not None:  # beside the line, it would be read as the interval's end
+                text.xy = (0, text.xy[1])
         if columns > 1:
             bars.set_label(plain(name))
     if intervals is not None:
         ax.hlines(range(rows), *ends.clip(max=high).T, color=INK, lw=2, label="95% interval")
-        for text in ax.texts:  # beside the line, a number would be read as the interval's end
-            text.xy = (0, text.xy[1])  # type: ignore[attr-defined]
     if new and columns == 1:
         add_key(ax, plain(key), color=GREEN, linewidth=10, solid_capstyle="butt")
     elif new:

@@ -80,6 +80,12 @@ def descend(x: Vector, y: Vector, rate: float, steps: int) -> float:
     return theta
 
 
+def standard_forecast(x: Vector, theta: Vector, new: Vector) -> Vector:
+    # The mean and the standard deviation are those of the training inputs.
+    standard = (new - x.mean()) / x.std()
+    return theta[0] + theta[1] * standard
+
+
 def fit_mileage(cars: Any) -> LinearRegression:
     # A list of names selects a table, and one name selects a column.
     return LinearRegression().fit(cars[["weight", "year"]], cars["mpg"])
@@ -156,6 +162,23 @@ EXERCISES = [
             ),
             "Your derivative never changes. Compute it again in every step.": (
                 lambda x, y, rate, steps: steps * descend(x, y, rate, 1)
+            ),
+        },
+    ),
+    Exercise(
+        standard_forecast,
+        "Subtract x.mean() from new, and divide by x.std(). Multiply that by the slope, theta[1], "
+        "and add the intercept, theta[0].",
+        lambda rng: (rng.uniform(20, 38, 6), rng.uniform([5, 0.3], [7, 1]), rng.uniform(30, 42, 3)),
+        {
+            "You used the mean and the spread of new. The line learned those of x.": (
+                lambda _, theta, new: standard_forecast(new, theta, new)
+            ),
+            "This line expects standardized inputs, and you gave it raw ones.": (
+                lambda _, theta, new: theta[0] + theta[1] * new
+            ),
+            "You centered new. Now divide it by the standard deviation of x.": (
+                lambda x, theta, new: theta[0] + theta[1] * (new - x.mean())
             ),
         },
     ),

@@ -7,7 +7,7 @@ Most are drawn for one passage and its data. For figures of your own, use matplo
 from pdlib.plots.curves import plot_curves as curves
 from pdlib.plots.diagrams import plot_bump as bump
 from pdlib.plots.diagrams import plot_hinge as hinge
-from pdlib.plots.draw.bumps import digits, placements, round_bump, sum_of_bumps, sum_of_parabolas
+from pdlib.plots.draw.bumps import digits, placements, round_bump, sum_of_bumps
 from pdlib.plots.draw.classifiers import (
     boundaries,
     confusion,
@@ -29,8 +29,15 @@ from pdlib.plots.draw.features import (
     weighted_sum,
     year_circle,
 )
-from pdlib.plots.draw.forecast import beliefs, final_scores, pretend_years, whole_year
-from pdlib.plots.draw.lines import bowl, descents, map_of_lines, rival_lines, two_bowls
+from pdlib.plots.draw.forecast import beliefs, final_scores, leads, pretend_years, whole_year
+from pdlib.plots.draw.lines import (
+    bowl,
+    descents,
+    healthy_residuals,
+    map_of_lines,
+    rival_lines,
+    walk,
+)
 from pdlib.plots.draw.penalties import (
     cancelling,
     coefficients,
@@ -40,13 +47,16 @@ from pdlib.plots.draw.penalties import (
 )
 from pdlib.plots.draw.small import polynomials, small_fits
 from pdlib.plots.draw.trick import (
+    cheapest,
     kernel_table,
     shared_bumps,
     three_shapes,
+    times_tables,
     two_pixel_fits,
     two_pixels,
 )
 from pdlib.plots.draw.validation import (
+    dice_means,
     differences,
     folds,
     learning_curves,
@@ -71,11 +81,13 @@ __all__ = [
     "bowl",
     "bump",
     "cancelling",
+    "cheapest",
     "classes",
     "coefficients",
     "confusion",
     "curves",
     "descents",
+    "dice_means",
     "differences",
     "digits",
     "final_scores",
@@ -84,10 +96,12 @@ __all__ = [
     "folds",
     "grid_scores",
     "groups",
+    "healthy_residuals",
     "hinge",
     "interaction",
     "kept_inputs",
     "kernel_table",
+    "leads",
     "learning_curves",
     "lifted",
     "lucky_splits",
@@ -116,15 +130,15 @@ __all__ = [
     "straightened",
     "streets",
     "sum_of_bumps",
-    "sum_of_parabolas",
     "surface",
     "three_shapes",
-    "two_bowls",
+    "times_tables",
     "two_curves",
     "two_exams",
     "two_pixel_fits",
     "two_pixels",
     "validation_curve",
+    "walk",
     "weighted_sum",
     "whole_year",
     "year_circle",

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from pdlib._checks import Matrix, Vector
-from pdlib.kernels import polynomial_kernel, rbf_kernel
+from pdlib.kernels import rbf_kernel
 from pdlib.plots.display import Panels
 from pdlib.plots.fits import dots
 from pdlib.plots.inputs import one_input
@@ -33,54 +33,29 @@ from pdlib.plots.style import (
 BUMP_COLORS = [GREEN, PINK, GOLD, SKY, "#7a5195"]
 
 
-def _added_up(
-    grid: Vector, curves: Matrix, names: list[str], theta: Vector, intercept: float, what: str
-) -> list[Axes]:
-    """Draw the rows of `curves`, each times its coefficient, and their sum."""
-    axes = Panels(panels(3, share=False, height=4))
-    for name, curve, coefficient, color in zip(names, curves, theta, cycle(BUMP_COLORS)):
-        axes[0].plot(grid, curve, color=color, label=name)
-        axes[1].plot(grid, coefficient * curve, color=color)
-    axes[1].axhline(0, color=DATA, lw=0.8)
-    axes[2].plot(grid, intercept + theta @ curves, color=INK, label="the model")
-    titles = f"1. the {what}", "2. times their coefficients", "3. added up"
-    for ax, title in zip(axes, titles, strict=True):
-        ax.set_title(title)
-    return axes
-
-
 def sum_of_bumps(
     X: ArrayLike, y: ArrayLike, centers: Vector, sigma: float, theta: Vector, intercept: float = 0
 ) -> list[Axes]:
     """Draw some bumps, each times its coefficient, and their sum over the examples."""
     x, targets = one_input(X, y)
     grid = np.linspace(*padded(x, 0.2), 300)
-    names = [f"at {at:.0f} °C" for at in centers]
-    axes = _added_up(grid, rbf_kernel(centers, grid, sigma), names, theta, intercept, "bumps")
+    axes, bumps = Panels(panels(3, share=False, height=4)), rbf_kernel(centers, grid, sigma)
     box = {"fc": "white", "lw": 0, "pad": 0.5, "alpha": 0.8}
-    for center, coefficient in zip(centers, theta, strict=True):
+    for center, bump, coefficient, color in zip(centers, bumps, theta, cycle(BUMP_COLORS)):
+        axes[0].plot(grid, bump, color=color, label=f"at {center:.0f} °C")
+        axes[1].plot(grid, coefficient * bump, color=color)
         text, side = f"{coefficient:+.1f}".replace("-", "−"), "bottom" if coefficient > 0 else "top"
         axes[1].text(center, 1.04 * coefficient, text, ha="center", va=side, size=12, bbox=box)
+    axes[1].axhline(0, color=DATA, lw=0.8)
+    axes[2].plot(grid, intercept + theta @ bumps, color=INK, label="the model")
     axes[1].set_ylim(padded([0, *theta], 0.15))
     dots(axes[2], x, targets, TRAIN, label="days").set_zorder(3)
     if intercept:
         axes[2].axhline(intercept, color=DATA, ls="--", lw=1.5, label="intercept")
-    for ax, ylabel in zip(axes, ["height", "GW", name_of(y, "GW")], strict=True):
-        ax.set(xlabel="temperature (°C)", ylabel=ylabel)
+    titles = "1. the bumps", "2. times their coefficients", "3. added up"
+    for ax, title, ylabel in zip(axes, titles, ["height", "GW", name_of(y, "GW")], strict=True):
+        ax.set(title=title, xlabel="temperature (°C)", ylabel=ylabel)
         ax.set_xticks([10, 20, 30, 40])
-    legend_below(axes[0])
-    return axes
-
-
-def sum_of_parabolas(X: ArrayLike, y: ArrayLike, theta: Vector) -> list[Axes]:
-    """Draw each example's polynomial kernel of degree 2, times its coefficient, and their sum."""
-    x, targets = one_input(X, y)
-    grid = np.linspace(*padded(x, 0.15), 300)
-    names = [f"x = {at:g}".replace("-", "−") for at in x]
-    axes = _added_up(grid, polynomial_kernel(x, grid, 2), names, theta, 0, "parabolas")
-    dots(axes[2], x, targets, TRAIN, label="examples").set_zorder(3)
-    for ax, ylabel in zip(axes, ["kernel K(x, z)", "coefficient × kernel", "target"], strict=True):
-        name_axes(ax, "new input z", ylabel)
     legend_below(axes[0])
     return axes
 

@@ -48,6 +48,20 @@ def final_scores(real: pd.Series, forecasts: Mapping[str, Vector | float], ours:
     return plot_rmses(residuals, "RMSE in 2014 (MW)", new=[ours], key="our choice, before the test")
 
 
+def leads(by_rival: Mapping[str, Vector]) -> Axes:
+    """Draw the middle 95% of our lead over each rival in some pretend years, beside zero."""
+    (ax,) = panels(1, height=3.6)
+    ax.axvline(0, color=DATA, linestyle="dashed", label="no lead")
+    for row, each in enumerate(by_rival.values()):
+        low, high = np.quantile(each, [0.025, 0.975])
+        ax.hlines(row, low, high, color=GREEN, lw=6, label="the middle 95% of the pretend years")
+        text = f"{low:.0f} to {high:.0f}".replace("-", "−")
+        ax.annotate(text, (max(high, 0), row), xytext=(8, -5), textcoords="offset points")
+    ax.set_yticks(range(len(by_rival)), [f"over {name}" for name in by_rival])
+    ax.set(xlabel="our lead (MW)", ylim=(len(by_rival) - 0.5, -0.5), xmargin=0.2)
+    return legend_below(ax)
+
+
 def beliefs(model: Any, X: pd.DataFrame, units: Mapping[str, str]) -> list[Axes]:
     """Draw the mean forecast over the days of `X`, as each input in turn is set to one value."""
     axes = Panels(panels(len(units), share=False, height=4))

@@ -78,29 +78,32 @@ def bowl(x: Vector, y: Vector) -> list[Axes]:
     return axes
 
 
-def _contours(ax: Axes, design: Matrix, y: Vector, reach: Vector, rings: int) -> Vector:
-    """Draw rings of equal loss within `reach` of the best two coefficients, and return those."""
-    best = np.linalg.lstsq(design, y, rcond=None)[0]
+def _rings(ax: Axes, design: Matrix, y: Vector, reach: Vector, levels: Sequence[float]) -> None:
+    """Draw and label the rings of each loss in `levels`, within `reach` of the lowest point."""
+    best, (lowest,), *_ = np.linalg.lstsq(design, y, rcond=None)
     thetas = np.stack(np.meshgrid(*np.linspace(best - reach, best + reach, 300).T), axis=-1)
-    above = (((thetas - best) @ design.T) ** 2).sum(axis=-1)
-    levels = above.max() * 4.0 ** np.arange(-rings, 0)
-    ax.contour(thetas[..., 0], thetas[..., 1], above, levels, colors=DATA, linewidths=1)
-    add_key(ax, "equal loss", color=DATA, lw=1)
-    ax.set(xlabel="intercept θ₀", ylabel="slope θ₁")
-    return np.asarray(best, float)
+    heights = ((y - thetas @ design.T) ** 2).sum(axis=-1)
+    ground = {"fc": "white", "ec": "none", "pad": 0.5}
+    ups = {level: np.sqrt((level - lowest) / np.sum(design[:, 1] ** 2)) for level in levels}
+    shown = [level for level in levels if ups[level] < reach[1]]  # a label is above the middle
+    ax.contour(thetas[..., 0], thetas[..., 1], heights, shown, colors=DATA, linewidths=1)
+    for level in shown:
+        ax.text(best[0], best[1] + ups[level], f"{level:g}", ha="center", va="center", bbox=ground)
+    add_key(ax, "ring, with its loss", color=DATA, lw=1)
+    ax.set(xlabel="intercept θ₀", ylabel="slope θ₁", aspect="equal")
 
 
 def map_of_lines(x: Vector, y: Vector, lines: Mapping[str, tuple[float, float]]) -> list[Axes]:
     """Draw each of the `lines` over the examples, and as a point on the contours of the loss."""
     left, right = axes = Panels(panels(2, share=False, height=4.2))
     design, ends = np.vander(x, 2, increasing=True), np.array([0, 1.15 * x.max()])
-    _contours(right, design, y, 0.85 * np.ptp(list(lines.values()), axis=0), rings=5)
+    _rings(right, design, y, np.array([8, 5.5]), [20, 60, 120, 200])
     dots(left, x, y, TRAIN, label="examples").set_zorder(3)
     for (name, theta), (color, dashes) in zip(lines.items(), SERIES[2::-1], strict=False):
         label = f"line {name}: loss {np.sum((y - design @ theta) ** 2):g}"
         left.plot(ends, theta[0] + theta[1] * ends, dashes, color=color, label=label)
         right.plot(*theta, "o", color=color, ms=11)
-        right.annotate(name, theta, xytext=(8, 6), textcoords="offset points", size=16)
+        right.annotate(name, theta, xytext=(9, -7), textcoords="offset points", size=16)
     left.set(xlabel="input x", ylabel="target y", xlim=ends)
     legend_below(left)
     return axes
@@ -129,29 +132,41 @@ def descents(x: Vector, y: Vector, rates: Sequence[float], steps: int = 4) -> li
     return axes
 
 
-def two_bowls(
-    x: Vector, y: Vector, lines: Mapping[str, tuple[float, float]], steps: int = 20
-) -> list[Axes]:
-    """Draw descent on the raw input, with some `lines` marked, and on the standardized one."""
-    axes = Panels(panels(2, share=False))
-    inputs = {"raw input": x, "standardized input": (x - x.mean()) / x.std()}
-    for ax, (name, column) in zip(axes, inputs.items(), strict=True):
-        design, path = np.vander(column, 2, increasing=True), [np.zeros(2)]
-        rate = 0.2 / np.linalg.eigvalsh(design.T @ design).max()
-        for _ in range(steps):
-            path.append(path[-1] - rate * 2 * design.T @ (design @ path[-1] - y))
-        size = abs(np.polyfit(column, y, 1)[::-1])
-        reach, rings = (1.3 * size, 5) if column is x else (np.full(2, 1.3 * size.max()), 4)
-        best = _contours(ax, design, y, reach, rings)
-        ax.plot(*np.transpose(path), "-o", color=GREEN, ms=6, label="steps")
-        ax.plot(0, 0, "s", color=INK, ms=9, label="start")
-        ax.plot(*best, "*", color=PINK, mec=INK, ms=17, label="minimum")
-        ax.set_title(f"{name}\n{steps} steps with η = {rate:.5f}".rstrip("0"))
-    for name, theta in lines.items():
-        axes[0].plot(*theta, "o", color=TRAIN, ms=9, label="a line")
-        text = f"{name}: loss {np.sum((y - theta[0] - theta[1] * x) ** 2):.3g}"
-        ground = {"fc": "white", "ec": "none", "pad": 1}
-        axes[0].annotate(text, theta, xytext=(9, 6), textcoords="offset points", bbox=ground)
-    axes[1].set_aspect("equal")
-    legend_below(axes[0])
+def walk(x: Vector, y: Vector, rate: float) -> list[Axes]:
+    """Draw the best line, and descent from (0, 0) until it is within 0.01 of that line's θ."""
+    left, right = axes = Panels(panels(2, share=False, height=4.4))
+    grid: Any = left.get_gridspec()
+    grid.set_width_ratios([2, 3])
+    design, path = np.vander(x, 2, increasing=True), [np.zeros(2)]
+    best = np.linalg.lstsq(design, y, rcond=None)[0]
+    while 0.01 < abs(path[-1] - best).max() < 1000 and len(path) <= 100_000:
+        path.append(path[-1] + 2 * rate * design.T @ (y - design @ path[-1]))
+    left.axvline(0, color=DATA, lw=1)
+    dots(left, x, y, TRAIN, label="examples").set_zorder(3)
+    left.plot(x, design @ best, color=INK, label="the best line")
+    left.set(xlim=(-7, 13), xlabel="input", ylabel="target y")
+    left.set_title("best: {:.3g} + {:.3g} × input".format(*best))
+    _rings(right, design, y, abs(best).max() * np.array([1.25, 0.8]), [50, 200, 500])
+    right.plot(*np.transpose(path), "-o", color=GREEN, ms=5, label="steps", scalex=False)
+    right.plot(0, 0, "s", color=INK, ms=9, label="start")
+    right.plot(*best, "*", color=PINK, mec=INK, ms=15, label="minimum")
+    result = "to arrive" if abs(path[-1] - best).max() <= 0.01 else "without arriving"
+    right.set_title(f"η = {rate:g}: {len(path) - 1:,} steps {result}")
+    legend_below(left)
+    return axes
+
+
+def healthy_residuals() -> list[Axes]:
+    """Draw a line through made-up examples that are straight but for noise, and its residuals."""
+    left, right = axes = Panels(panels(2, share=False, height=3.8))
+    x = np.linspace(20, 40, 60)
+    y = 3 + 0.12 * x + np.random.default_rng(1).normal(0, 0.25, len(x))
+    predicted = np.polyval(np.polyfit(x, y, 1), x)
+    for ax, values, line in (left, y, predicted), (right, y - predicted, 0 * x):
+        dots(ax, x, values, DATA, label="made-up days")
+        ax.plot(x, line, color=INK, label="the line")
+        ax.set_xlabel("temperature (°C)")
+    left.set(title="a line that suits its data", ylabel="demand (GW)")
+    right.set(title="its residual plot", ylabel="residual (GW)", ylim=(-1.5, 1.5))
+    legend_below(left)
     return axes

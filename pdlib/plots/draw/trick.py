@@ -1,11 +1,12 @@
 """Lesson 6: what a kernel can fit, and the features that it stands for."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap
 from sklearn.kernel_ridge import KernelRidge
 
 from pdlib._checks import Matrix, Vector
@@ -14,7 +15,7 @@ from pdlib.plots.display import Panels
 from pdlib.plots.fits import dots
 from pdlib.plots.legend import legend_below
 from pdlib.plots.plane import plot_boundary, plot_classes
-from pdlib.plots.style import DATA, GOLD, INK, SKY, name_axes, panels
+from pdlib.plots.style import DATA, GOLD, GREEN, INK, SKY, name_axes, panels
 
 
 def three_shapes() -> list[Axes]:
@@ -50,11 +51,49 @@ def two_pixels() -> list[Axes]:
     pixels, kinds = _pictures()
     plot_classes(pixels, kinds, ax=raw)
     raw.set(title="no line separates them", xlabel="left pixel", ylabel="right pixel")
+    for corner in np.sign(pixels[:4]):  # a sample picture, beside its cloud
+        place = (0.42 * corner[0] - 0.2, corner[1] - 0.15, 0.4, 0.3)
+        sample = raw.inset_axes(place, transform=raw.transData, xticks=[], yticks=[])
+        sample.pcolormesh([corner], cmap="gray_r", vmin=-1.2, vmax=1.4, ec=INK, lw=1)
     plot_classes(np.column_stack([pixels[:, 0], pixels.prod(axis=1)]), kinds, ax=lifted)
     lifted.set(title="with the product, one does", xlabel="left pixel", ylabel="left × right")
     lifted.axhline(0, color=INK, label="the line")
     legend_below(raw)
     return axes
+
+
+def times_tables(first: Sequence[int], second: Sequence[int]) -> list[Axes]:
+    """Draw the products of two entries of each list, and the terms of those tables' dot product."""
+    axes = Panels(panels(3, share=False, height=3.9))
+    both = np.multiply(first, second).tolist()
+    lists = first, second, both
+    titles = "picture A's features", "picture B's features", f"A × B: the sum is {sum(both) ** 2}"
+    for ax, entries, title, color in zip(axes, lists, titles, [GOLD, SKY, GREEN], strict=True):
+        table, places = np.outer(entries, entries), np.arange(len(entries)) + 0.5
+        ax.pcolormesh(table, cmap=ListedColormap([color]), alpha=0.3, ec="white", lw=4)
+        for (row, column), value in np.ndenumerate(table):
+            ax.text(places[column], places[row], f"{value}", ha="center", va="center", size=20)
+        ax.set_xticks(places, map(str, entries))
+        ax.set_yticks(places, map(str, entries))
+        ax.set(title=title, aspect="equal", ylim=(len(entries), 0), frame_on=False)
+        ax.tick_params(length=0, labeltop=True, labelbottom=False)
+    return axes
+
+
+def cheapest(example: Sequence[int], thetas: Sequence[tuple[int, int]]) -> Axes:
+    """Draw some `thetas` that all predict the same for one example, each with its ‖θ‖²."""
+    (ax,) = panels(1, height=4.6)
+    ax.axline(*thetas[:2], color=DATA, linestyle="dashed", label="the same prediction")
+    ax.axline((0, 0), (example[0], example[1]), color=GOLD, label="multiples of the example")
+    for theta in thetas:
+        ax.annotate("", theta, (0, 0), arrowprops={"arrowstyle": "->", "color": INK, "lw": 1.8})
+        text = f"θ = {theta}\n‖θ‖² = {np.dot(theta, theta)}"
+        ax.annotate(text, theta, xytext=(16, 2), textcoords="offset points")
+    ax.plot(*example, "o", color=GOLD, mec=INK, ms=11, label="the example's features", zorder=4)
+    right, top = np.max(thetas, axis=0) + 2.5
+    ax.set(xlim=(-0.5, right + 0.5), ylim=(-0.5, top - 0.5), aspect="equal")
+    name_axes(ax, "first entry", "second entry")
+    return legend_below(ax)
 
 
 def two_pixel_fits(models: Mapping[str, Any]) -> list[Axes]:

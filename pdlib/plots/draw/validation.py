@@ -221,3 +221,16 @@ def learning_curves(curves: Mapping[str, tuple[Any, Any, Any]], top: float) -> l
         name_axes(ax, "number of training days", "error (GW²), median of the splits")
     legend_below(axes[0])
     return axes
+
+
+def dice_means(counts: Sequence[int]) -> list[Axes]:
+    """Draw 10,000 means of each number of dice, and their standard deviation."""
+    axes, rng = Panels(panels(len(counts), share=False, height=3.6)), np.random.default_rng(0)
+    for ax, count in zip(axes, counts, strict=True):
+        means = rng.integers(1, 7, (10_000, count)).mean(axis=1)
+        ax.bar(*np.unique(means, return_counts=True), width=0.8 / count, color=DATA)
+        name = "one die" if count == 1 else f"the mean of {count} dice"
+        ax.set(title=f"{name}\nstandard deviation {means.std():.2f}", xlim=(0.4, 6.6))
+        ax.set(xlabel="result", xticks=range(1, 7), yticks=[])
+    axes[0].set_ylabel("how often")
+    return axes
