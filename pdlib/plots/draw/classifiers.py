@@ -63,15 +63,15 @@ def signed_bumps(model: Any, x: Vector, y: Vector) -> Axes:
     model.fit(x[:, None], y)
     bumps = rbf_kernel(grid[:, None], model.support_vectors_, model.gamma) * model.dual_coef_
     ax.plot(grid, bumps, color=DATA, lw=1.2)[0].set_label("a support vector's bump")
-    score = bumps.sum(axis=1) + model.intercept_
+    score, own = bumps.sum(axis=1) + model.intercept_, model.decision_function(x[:, None])
     ax.plot(grid, score, color=INK, label="the score")
     ax.axhline(0, color=INK, lw=0.8)
     ax.hlines([-1, 1], grid[0], grid[-1], INK, "dashed", linewidth=1, label="score ±1")
     for sign, (color, marker), tint, name in zip([-1, 1], CLASSES, TINTS, "−+", strict=False):
-        dots(ax, x[y == sign], 0 * x[y == sign], color, marker, f"class {name}1")
+        dots(ax, x[y == sign], own[y == sign], color, marker, f"class {name}1").set_zorder(3)
         ax.fill_between(grid, score, where=(sign * score > 0).tolist(), color=tint, lw=0, zorder=0)
-    held = x[model.support_]
-    ax.plot(held, 0 * held, "o", ms=15, mfc="none", mec=INK, mew=1, label="support vector")
+    held = model.support_
+    ax.plot(x[held], own[held], "o", ms=15, mfc="none", mec=INK, mew=1, label="support vector")
     ax.set(xlabel="input x", ylabel="score")
     return legend_below(ax)
 

@@ -103,7 +103,7 @@ def two_pixel_fits(models: Mapping[str, Any]) -> list[Axes]:
     for ax, (name, model) in zip(axes, models.items(), strict=True):
         wrong = np.sum(np.sign(model.fit(pixels, signs).predict(pixels)) != signs)
         plot_boundary(SimpleNamespace(decision_function=model.predict), pixels, kinds, ax=ax)
-        ax.set_title(f"{name}: {wrong} of {len(kinds)} wrong")
+        ax.set_title(f"{name}\n{wrong} of {len(kinds)} wrong")
         name_axes(ax, "left pixel", "right pixel")
     legend_below(axes[0])
     return axes
