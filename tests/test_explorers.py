@@ -277,8 +277,8 @@ def test_descent_runs_from_too_slow_through_overshooting_to_diverging(rows):
     across, up = drawn(live, "the line now").get_data()
     assert np.allclose(up, theta[0] + theta[1] * (across - x.mean()) / x.std())
     lines = [path[-1], (intercept, slope)]
-    errors = [np.mean((a + b * (x - x.mean()) / x.std() - y) ** 2) for a, b in lines]
-    assert "error {}      lowest possible {}".format(*map(format_number, errors)) in caption
+    losses = [np.sum((a + b * (x - x.mean()) / x.std() - y) ** 2) for a, b in lines]
+    assert "loss {}      lowest possible {}".format(*map(format_number, losses)) in caption
 
 
 @pytest.mark.parametrize(("sample", "degree"), [(0, 0), (3, 3), (19, 9)])

@@ -33,6 +33,14 @@ def test_each_bar_is_the_cross_validated_rmse_and_lies_within_its_interval():
     assert (low < 0.93 * scores).all() and (high > 1.07 * scores).all()
 
 
+@pytest.mark.parametrize(
+    ("values", "written"), [([200, 27, 3], ["200", "27", "3"]), ([27, 3.5], ["27.0", "3.50"])]
+)
+def test_counts_are_written_without_decimals(values, written):
+    ax = plot_scores(pd.Series(values), "mistakes")
+    assert [text.get_text() for text in ax.texts] == written
+
+
 def test_intervals_are_matched_by_name_and_their_numbers_stand_clear():
     ends = pd.DataFrame([[4, 9], [0.5, 3]], index=["b", "a"])
     ax = plot_scores(pd.Series({"a": 1, "b": 5}), "error", intervals=ends)

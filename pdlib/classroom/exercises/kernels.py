@@ -50,7 +50,7 @@ def kernel_matrix(X: Matrix, Z: Matrix, degree: int) -> Matrix:
 
 
 def car_kernel(X: Any, y: Any, folds: Any) -> Any:
-    # These two values came from trying powers of ten for each.
+    # This gamma came from trying powers of ten.
     kernel = kernel_ridge.KernelRidge(kernel="rbf", gamma=0.1, alpha=0.1)
     scaled = make_pipeline(StandardScaler(), kernel)
     # This KernelRidge has no intercept, so the targets are standardized too.
@@ -224,8 +224,8 @@ EXERCISES = [
     Exercise(
         car_kernel,
         'Chain a scaler and scikit-learn\'s KernelRidge(kernel="rbf"). That model has no '
-        "intercept, so standardize the targets too, with TransformedTargetRegressor. Try 0.01, "
-        "0.1 and 1 for gamma and for alpha. The check tells you each model's RMSE.",
+        "intercept, so standardize the targets too, with TransformedTargetRegressor. Keep alpha "
+        "at 0.1, and try powers of ten for gamma. The check tells you each model's RMSE.",
         _cars,
         judge=_judge_car_kernel,
         trials=1,

@@ -133,8 +133,8 @@ def explore_descent(X: ArrayLike, y: ArrayLike) -> Explorer:
     numbers = [bowl.text(0, 0, step, ha="center", size=11, clip_on=True) for step in "012345"]
     add_legend(figure)
 
-    def error(theta: Vector) -> str:
-        return format_number(np.mean((features @ theta - targets) ** 2))
+    def loss(theta: Vector) -> str:
+        return format_number(np.sum((features @ theta - targets) ** 2))
 
     def update(rate: float, steps: int) -> str:
         thetas = [np.zeros(2)]
@@ -149,7 +149,7 @@ def explore_descent(X: ArrayLike, y: ArrayLike) -> Explorer:
             at = thetas[min(step, steps)]
             room = all(np.linalg.norm(at - earlier) > reach / 8 for earlier in thetas[:step])
             number.set(x=at[0], y=at[1] + reach / 10, text=str(step) if room else "")
-        caption = f"mean squared error {error(theta)}      lowest possible {error(best)}"
+        caption = f"loss {loss(theta)}      lowest possible {loss(best)}"
         return caption + ("      (θ is out of view)" if abs(theta - best).max() > reach else "")
 
     rates = round_steps(0, 1.1 / len(x), 16)[1:]

@@ -57,23 +57,27 @@ def lifted(X: Matrix, y: Vector, cut: float) -> list[Axes]:
     return axes
 
 
-def signed_bumps(model: Any, x: Vector, y: Vector) -> Axes:
-    """Fit an `SVC` with the RBF kernel to one input, and draw its score as a sum of bumps."""
-    (ax,), grid = panels(1), np.linspace(*padded(x, 0.15), 300)
-    model.fit(x[:, None], y)
+def signed_bumps(model: Any, x: Vector, y: Vector) -> list[Axes]:
+    """Fit an `SVC` with the RBF kernel to one input. Draw its bumps, and the score they make."""
+    left, right = axes = Panels(panels(2, height=4.4))
+    grid, held = np.linspace(*padded(x, 0.15), 300), model.fit(x[:, None], y).support_
     bumps = rbf_kernel(grid[:, None], model.support_vectors_, model.gamma) * model.dual_coef_
-    ax.plot(grid, bumps, color=DATA, lw=1.2)[0].set_label("a support vector's bump")
     score, own = bumps.sum(axis=1) + model.intercept_, model.decision_function(x[:, None])
-    ax.plot(grid, score, color=INK, label="the score")
-    ax.axhline(0, color=INK, lw=0.8)
-    ax.hlines([-1, 1], grid[0], grid[-1], INK, "dashed", linewidth=1, label="score ±1")
+    right.plot(grid, score, color=INK, label="the score")
+    right.hlines([-1, 1], grid[0], grid[-1], INK, "dashed", linewidth=1, label="score ±1")
     for sign, (color, marker), tint, name in zip([-1, 1], CLASSES, TINTS, "−+", strict=False):
-        dots(ax, x[y == sign], own[y == sign], color, marker, f"class {name}1").set_zorder(3)
-        ax.fill_between(grid, score, where=(sign * score > 0).tolist(), color=tint, lw=0, zorder=0)
-    held = model.support_
-    ax.plot(x[held], own[held], "o", ms=15, mfc="none", mec=INK, mew=1, label="support vector")
-    ax.set(xlabel="input x", ylabel="score")
-    return legend_below(ax)
+        left.plot(grid, bumps[:, y[held] == sign], color=color, lw=1.5)
+        right.fill_between(grid, score, where=(sign * score > 0).tolist(), color=tint, lw=0)
+        for ax, height in (left, 0 * x), (right, own):
+            dots(ax, x[y == sign], height[y == sign], color, marker, f"class {name}1").set_zorder(3)
+    for ax, height in (left, 0 * x), (right, own):
+        ax.axhline(0, color=DATA, lw=0.8)
+        ax.plot(x[held], height[held], "o", ms=15, mfc="none", mec=INK, label="support vector")
+        ax.set_xlabel("input x")
+    left.set(title="a bump on each support vector", ylabel="height")
+    right.set_title("their total, with the intercept")
+    legend_below(left)
+    return axes
 
 
 def boundaries(

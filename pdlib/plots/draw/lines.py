@@ -141,7 +141,7 @@ def walk(x: Vector, y: Vector, rate: float) -> list[Axes]:
     best = np.linalg.lstsq(design, y, rcond=None)[0]
     while 0.01 < abs(path[-1] - best).max() < 1000 and len(path) <= 100_000:
         path.append(path[-1] + 2 * rate * design.T @ (y - design @ path[-1]))
-    left.axvline(0, color=DATA, lw=1)
+    left.axvline(0, color=DATA, lw=1, ls=":")
     dots(left, x, y, TRAIN, label="examples").set_zorder(3)
     left.plot(x, design @ best, color=INK, label="the best line")
     left.set(xlim=(-7, 13), xlabel="input", ylabel="target y")
