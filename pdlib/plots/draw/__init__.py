@@ -39,6 +39,7 @@ from pdlib.plots.draw.lines import (
     walk,
 )
 from pdlib.plots.draw.penalties import (
+    bowl_and_corner,
     cancelling,
     coefficients,
     grid_scores,
@@ -79,6 +80,7 @@ __all__ = [
     "beliefs",
     "boundaries",
     "bowl",
+    "bowl_and_corner",
     "bump",
     "cancelling",
     "cheapest",

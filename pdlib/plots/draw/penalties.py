@@ -90,6 +90,16 @@ def penalized_bowl(x: Vector, y: Vector, penalties: Sequence[float]) -> list[Axe
     return axes
 
 
+def bowl_and_corner(price: float) -> list[Axes]:
+    """Draw the loss (θ - 1)² with ridge's penalty, and with the lasso's."""
+    axes, thetas = Panels(panels(2, height=4)), np.arange(-100, 301) / 200
+    for ax, name, power in zip(axes, ["ridge", "the lasso"], [2, 1], strict=True):
+        best = _add_up(ax, thetas, (thetas - 1) ** 2, price * abs(thetas) ** power)
+        ax.set(title=f"{name}: lowest at {best:.3g}", xlabel="coefficient", ylim=(0, 3))
+    legend_below(axes[0])
+    return axes
+
+
 def kept_inputs(table: pd.DataFrame) -> list[Axes]:
     """Draw each column of coefficients as bars, and mark those that are exactly zero."""
     axes = Panels(panels(table.shape[1], height=4.8))
