@@ -67,7 +67,8 @@ def times_tables(first: Sequence[int], second: Sequence[int]) -> list[Axes]:
     axes = Panels(panels(3, share=False, height=3.9))
     both = np.multiply(first, second).tolist()
     lists = first, second, both
-    titles = "picture A's features", "picture B's features", f"A × B: the sum is {sum(both) ** 2}"
+    total = f"multiplied: the sum is {sum(both) ** 2}"
+    titles = "picture A's features", "picture B's features", total
     for ax, entries, title, color in zip(axes, lists, titles, [GOLD, SKY, GREEN], strict=True):
         table, places = np.outer(entries, entries), np.arange(len(entries)) + 0.5
         ax.pcolormesh(table, cmap=ListedColormap([color]), alpha=0.3, ec="white", lw=4)
