@@ -25,7 +25,7 @@ from tools.site.address import Address, locate
 from tools.site.reading import Lesson, read
 from tools.site.rendering import render
 
-LAPTOP, PHONE = 1280, 375
+LAPTOP, PHONE, SMALL_PHONE = 1280, 375, 320
 CLIPPED = """() => [...document.querySelectorAll("article *:not(mjx-container *)")]
     .filter(it => it.clientWidth > 1 && it.scrollWidth > it.clientWidth + 1)
     .filter(it => getComputedStyle(it).overflowX !== "visible")
@@ -78,7 +78,7 @@ def test_a_lessons_page(address, page, screenshot, name):
     expect(article.locator(".live-explorer")).to_have_count(len(tagged(name, "explorer")))
     for explorer in article.locator(".live-explorer").all():
         move_a_slider(explorer)
-    for width in LAPTOP, PHONE:
+    for width in LAPTOP, PHONE, SMALL_PHONE:
         assert_nothing_is_hidden_sideways(page, width)
         assert all(gap > 10 for gap in page.locator(".dataframe :is(th, td)").evaluate_all(GAPS))
         screenshot(f"page-{width}-{name[:2]}")
